@@ -9,6 +9,7 @@ from . import simulation as simulation
 from . import theory as theory
 from .compression import compress as compress
 from .compression import decompress as decompress
+from .core import AmbiguousInputError as AmbiguousInputError
 from .core import CorruptDataError as CorruptDataError
 from .core import Counts as Counts
 from .core import Estimate as Estimate

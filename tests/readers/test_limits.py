@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from unseen.core import InputError
+from unseen.core.memory import available_memory, memory_budget
 from unseen.readers.database import open_database
-from unseen.readers.memory import available_memory, memory_budget
 
 GB = 10**9
 

@@ -14,8 +14,7 @@ from typing import Generic, TypeVar
 from unseen.compression.blocks import Advance
 from unseen.compression.container import MAX_BLOCK_BYTES
 from unseen.compression.models import Model
-from unseen.core import available_cores, whole_number
-from unseen.readers import memory_budget
+from unseen.core import available_cores, memory_budget, whole_number
 
 _Result = TypeVar("_Result")
 

@@ -8,11 +8,14 @@ from .checks import fraction as fraction
 from .checks import positive_number as positive_number
 from .checks import whole_number as whole_number
 from .counts import Counts as Counts
+from .errors import AmbiguousInputError as AmbiguousInputError
 from .errors import CorruptDataError as CorruptDataError
 from .errors import InputError as InputError
 from .estimate import Estimate as Estimate
 from .files import replacing as replacing
 from .incidence import Incidence as Incidence
+from .memory import available_memory as available_memory
+from .memory import memory_budget as memory_budget
 from .names import by_distinct_name as by_distinct_name
 from .names import distinct_names as distinct_names
 from .order import Positions as Positions

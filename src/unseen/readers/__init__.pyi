@@ -1,5 +1,4 @@
 from .frames import profile_frame as profile_frame
-from .memory import memory_budget as memory_budget
 from .options import AXES as AXES
 from .options import COUNTED as COUNTED
 from .options import ORDERS as ORDERS

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from io import BufferedReader, BytesIO, RawIOBase
 from typing import Any, NamedTuple
 
-from unseen.core import InputError, Origin
+from unseen.core import InputError, Origin, available_memory
 from unseen.readers.encoding import UTF8, decode
-from unseen.readers.memory import available_memory
 from unseen.readers.options import Options
 from unseen.readers.sources import Source
 from unseen.readers.tables.cells import Cells

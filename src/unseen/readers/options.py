@@ -89,8 +89,7 @@ class Options:
 
     def check(self) -> None:
         """Refuse unknown values, and options that do not go together."""
-        from unseen.core import choose, whole_number
-        from unseen.readers.memory import memory_budget
+        from unseen.core import choose, memory_budget, whole_number
 
         choices = {"as_": TOKENS + COUNTED, "samples": AXES, "order": ORDERS}
         for name, known in choices.items():

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from unseen.core import InputError, Sample, distinct_names
+from unseen.core import InputError, Sample, distinct_names, memory_budget
 from unseen.readers.in_memory import is_in_memory, read_matrix_in_memory, to_arrow
-from unseen.readers.memory import memory_budget
 from unseen.readers.opening import (
     SMALL_BYTES,
     LongTable,

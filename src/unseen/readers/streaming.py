@@ -3,8 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import ExitStack
 
-from unseen.core import Counts, Incidence, InputError, Origin, Sample, Table
-from unseen.readers.memory import memory_budget
+from unseen.core import Counts, Incidence, InputError, Origin, Sample, Table, memory_budget
 from unseen.readers.options import TOKENS, Options
 from unseen.readers.samples import (
     group_sources,

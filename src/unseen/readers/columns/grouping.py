@@ -20,11 +20,11 @@ from unseen.core import (
     Table,
     available_cores,
     map_on_threads,
+    memory_budget,
 )
 from unseen.readers.columns.batches import Batch
 from unseen.readers.columns.scans import Job
 from unseen.readers.database import PART_ROWS, open_database
-from unseen.readers.memory import memory_budget
 from unseen.readers.options import Options
 from unseen.readers.tables.splitting import overflow_error
 

@@ -8,10 +8,10 @@ from typing import Any
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
+from unseen.core import memory_budget
 from unseen.readers.columns.batches import Batch, Cleaner
 from unseen.readers.columns.scans import BATCH_ROWS, Job, row_place
 from unseen.readers.database import open_database
-from unseen.readers.memory import memory_budget
 from unseen.readers.options import Options
 from unseen.readers.tables.formats import explaining_parquet
 

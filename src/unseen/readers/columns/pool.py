@@ -6,12 +6,11 @@ from typing import Any
 import pyarrow as pa
 
 from unseen import counting
-from unseen.core import MAX_COUNT, Counts, Incidence, Origin, Profile, Sample, Table
+from unseen.core import MAX_COUNT, Counts, Incidence, Origin, Profile, Sample, Table, memory_budget
 from unseen.readers.columns.batches import Cleaner
 from unseen.readers.columns.parquet_scans import ParquetScan
 from unseen.readers.columns.scans import Job, arrow_jobs, record_jobs
 from unseen.readers.columns.text_scans import TextScan
-from unseen.readers.memory import memory_budget
 from unseen.readers.opening import LongTable, pooled_origin
 from unseen.readers.options import Options
 from unseen.readers.tables.labels import Spellings

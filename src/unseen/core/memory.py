@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from unseen.core import InputError, whole_number
+from unseen.core.checks import whole_number
+from unseen.core.errors import InputError
 
 #: DuckDB needs about this much to read a file and spill a hash table.
 LEAST_MEMORY = 100 * 10**6
