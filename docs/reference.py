@@ -66,8 +66,7 @@ def _summary(member):
 
 
 def commands_page():
-    context = click.Context(cli)
-    commands = {name: cli.get_command(context, name) for name in cli.list_commands(context)}
+    commands = dict(_commands(cli))
     shared = set.intersection(*(_option_rows(commands[name]) for name in ("count", "report")))
     lines = ["# Command reference", "", NOTICE, ""]
     lines += [
@@ -88,6 +87,16 @@ def commands_page():
             lines += ["It takes the [input options](#input-options).", ""]
         lines += _option_table(command, rows - shared if shared <= rows else rows)
     return "\n".join(lines)
+
+
+def _commands(group, prefix=""):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from _commands(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
 
 
 def _help_paragraphs(command):

@@ -32,6 +32,9 @@ from .randomness import as_mean_size as as_mean_size
 from .randomness import as_size as as_size
 from .sample import Sample as Sample
 from .sample import as_sample as as_sample
+from .scratch import explaining_full_disk as explaining_full_disk
+from .scratch import scratch_file as scratch_file
+from .scratch import scratch_folder as scratch_folder
 from .table import Table as Table
 from .text import format_number as format_number
 from .text import printable as printable

@@ -1,21 +1,30 @@
 """Running jobs on all cores."""
 
+import math
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
+
+from unseen.core.control_groups import core_quotas
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 
 def available_cores() -> int:
-    """Return the number of cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Return the number of cores that this process may use, within its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _most_cores())
+
+
+@cache
+def _most_cores() -> int:
+    return math.ceil(min(core_quotas(), default=sys.maxsize))
 
 
 def map_on_threads(
