@@ -62,3 +62,24 @@ def test_a_terminal_gets_a_progress_bar_and_no_control_from_a_label(tmp_path):
     os.close(screen)
     assert b"Reading" in shown
     assert rb"\x1b]0;title\x07" in shown
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_signal_leaves_no_draft(name, tmp_path):
+    number = getattr(signal, name)
+    arguments = ("-m", "unseen", "compress", "-o", tmp_path / "a.uns")
+    with start(*arguments, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+        process.stdin.write(b"word " * 100_000)
+        process.stdin.flush()
+        assert list(tmp_path.iterdir())
+        process.send_signal(number)
+        process.wait(timeout=120)
+    assert (process.returncode, list(tmp_path.iterdir())) == (128 + number, [])
+
+
+@pytest.mark.parametrize("descriptor", [0, 1])
+def test_a_closed_standard_stream_is_an_error(descriptor):
+    arguments = ("-m", "unseen", "count", "--as", "words")
+    with start(*arguments, preexec_fn=lambda: os.close(descriptor)) as process:
+        errors = process.communicate(b"a b" if descriptor else None)[1]
+    assert (process.returncode, b"Error: " in errors, b"Traceback" in errors) == (1, True, False)

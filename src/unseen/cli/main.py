@@ -14,6 +14,7 @@ import click
 
 from unseen.cli import commands
 from unseen.cli.output import print_note
+from unseen.cli.slips import refuse_slips
 from unseen.core import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
@@ -29,6 +30,14 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         return getattr(importlib.import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_slips(command, arguments, ctx)
+        return name, command, arguments
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -69,12 +78,33 @@ def cli() -> None:
     """
 
 
+def _unwind_on_signals() -> None:
+    """On a polite kill or a closed terminal, remove spill files and half-written outputs."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Give a stream that was closed, as by ``<&-``, a descriptor on which every use fails.
+
+    Python would leave None in its place, and the next file opened would take its number.
+    """
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY), "r")
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:  # notes are no reason to fail
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+
+
 def main() -> None:
     """Run the command as a process."""
     # Our matrices are small; starting a pool of BLAS threads costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Unwind on a polite kill, so that spill files and half-written outputs are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _unwind_on_signals()
+    _stand_in_for_closed_streams()
     log = logging.getLogger("unseen")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
