@@ -1,6 +1,7 @@
 """How often each kind was seen."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,16 +10,17 @@ import numpy as np
 from unseen.core.arrays import Ints
 from unseen.core.checks import MAX_COUNT, as_counts, whole_number
 from unseen.core.errors import InputError
-from unseen.core.order import Positions, Spans
+from unseen.core.order import Positions, Spans, join_positions, spread_evenly
 from unseen.core.origin import Origin
 from unseen.core.profile import Profile
+from unseen.core.recording import Recorded
 from unseen.core.table import Table
 from unseen.core.text import PREVIEW_ENTRIES, preview
 
 Labels = Sequence[Any] | np.ndarray[Any, Any]
 
 
-class Counts(Mapping[Any, int]):
+class Counts(Recorded, Mapping[Any, int]):
     """An immutable mapping from each kind's label to its count; an unseen label gives 0.
 
     Attributes
@@ -126,7 +128,9 @@ class Counts(Mapping[Any, int]):
         spans = None
         if self.positions is not None and self.distinct:
             spans = Spans.from_positions(self.counts, self.positions, int(self.counts.sum()))
-        return Profile.from_counts(self.counts, spans=spans, origin=self.origin)
+        profile = Profile.from_counts(self.counts, spans=spans, origin=self.origin)
+        profile.recording = self.recording
+        return profile
 
     @property
     def n(self) -> int:
@@ -188,7 +192,10 @@ class Counts(Mapping[Any, int]):
         return self.distinct
 
     def __add__(self, later: "Counts") -> "Counts":
-        """Merge two samples. The sum of two sequences is the one followed by the other."""
+        """Merge two samples. The sum of two sequences is the one followed by the other.
+
+        A sequence plus a sizeable sample with no order has none, and its estimates say so.
+        """
         if not isinstance(later, Counts):
             return NotImplemented
         if not (self and later):
@@ -199,22 +206,37 @@ class Counts(Mapping[Any, int]):
         if (counts[places] > MAX_COUNT - later.counts).any():
             raise InputError("The merged count of one kind would pass the limit of 2^63 - 1.")
         counts[places] += later.counts
-        return Counts.from_arrays(
-            list(index),
-            counts,
-            positions=_join_positions(self, later, places, len(index)),
-            origin=self.origin if self.origin == later.origin else None,
+        first, second = self._positions_beside(later), later._positions_beside(self)
+        positions = None
+        if first is not None and second is not None:
+            positions = join_positions(first, second, self.n, places)
+        origin = self.origin if self.origin == later.origin else None
+        merged = Counts.from_arrays(list(index), counts, positions=positions, origin=origin)
+        larger, smaller = (part.recording for part in sorted([self, later], key=lambda c: -c.n))
+        lost = positions is None and (self.positions or later.positions)
+        merged.recording = replace(
+            larger,
+            order="lost" if lost else larger.order,
+            reads=larger.reads and larger.reads + (smaller.reads or 0),
         )
+        return merged
+
+    def _positions_beside(self, other: "Counts") -> Positions | None:
+        """A few items with no order of their own do not cost a long sequence its order."""
+        if self.positions is None and other.positions and self.n <= -(-other.n // Spans.SLICES):
+            return spread_evenly(self.counts)
+        return self.positions
 
     def __radd__(self, other: int) -> Self:
         """Let `sum` start from its 0."""
         return self if other == 0 else NotImplemented
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.labels, self.counts, self.positions, self.origin
+        return self.labels, self.counts, self.positions, self.origin, self.recording
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._fill(*state)
+        *parts, self.recording = state
+        self._fill(*parts)
 
     def __repr__(self) -> str:
         return f"Counts({preview(self.most_common(PREVIEW_ENTRIES), self.distinct)})"
@@ -228,17 +250,3 @@ def _as_list(labels: Labels) -> list[Any]:
     if isinstance(labels, np.ndarray) and labels.dtype.kind not in "mM":
         return labels.tolist()
     return list(labels)
-
-
-def _join_positions(early: Counts, later: Counts, places: Ints, distinct: int) -> Positions | None:
-    """Position the kinds of one sequence followed by another, whose kinds lie at `places`."""
-    if early.positions is None or later.positions is None:
-        return None
-    first, last = np.empty((2, distinct), np.int64)
-    first[places] = later.positions.first + early.n
-    first[: early.distinct] = early.positions.first
-    last[: early.distinct] = early.positions.last
-    last[places] = later.positions.last + early.n
-    repeat_at_seam = early.positions.last.argmax() == places[later.positions.first.argmin()]
-    repeats = early.positions.repeats + later.positions.repeats + int(repeat_at_seam)
-    return Positions(first, last, repeats)

@@ -1,5 +1,6 @@
 """The result of an estimator."""
 
+import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -11,8 +12,20 @@ from unseen.core.text import format_number
 class Estimate:
     """A value, the interval that holds the truth at `confidence_level`, and how it was made.
 
-    `high` is infinite where no sample can set an upper limit. `notes` are sentences that the
-    user should read.
+    Attributes
+    ----------
+    value : float
+        NaN where the sample cannot give it. `notes` then has the reason.
+    low, high : float
+        `high` is infinite where no sample can set an upper limit. Beside a NaN, they are the
+        limits that still hold.
+    method : str
+        Passed back as ``method=``, it gives the same result.
+    notes : tuple of str
+        Sentences that the user should read.
+    design : str
+        How the sample was taken to be drawn: "independent", "units", "sequence", "drifting",
+        "finite", "filtered" or "replicates".
 
     Examples
     --------
@@ -27,6 +40,7 @@ class Estimate:
     method: str
     unit: str
     notes: tuple[str, ...] = ()
+    design: str = "independent"
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as a plain dict."""
@@ -39,7 +53,9 @@ class Estimate:
         value, low, high = map(format_number, (self.value, self.low, self.high))
         unit = self.unit.removesuffix("s") if value == "1" and " " not in self.unit else self.unit
         interval = f"{100 * self.confidence_level:g}% interval {low} to {high}"
-        return "\n".join([f"{value} {unit} ({interval}; {self.method})", *self.notes])
+        figure = "No estimate" if math.isnan(self.value) else f"{value} {unit}"
+        design = "" if self.design == "independent" else f"; design: {self.design}"
+        return "\n".join([f"{figure} ({interval}; {self.method}{design})", *self.notes])
 
     def _repr_html_(self) -> str:
         return Table.from_rows([self.to_dict() | {"notes": " ".join(self.notes)}]).to_html()

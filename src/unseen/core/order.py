@@ -17,6 +17,28 @@ class Positions(NamedTuple):
     repeats: int
 
 
+def join_positions(early: Positions, later: Positions, offset: int, places: Ints) -> Positions:
+    """Position the kinds of a sequence of `offset` items followed by another.
+
+    The early kinds keep their numbers, and the later ones have the numbers `places`.
+    """
+    known = len(early.first)
+    first, last = np.empty((2, max(known, places.max() + 1)), np.int64)
+    first[places] = later.first + offset
+    first[:known] = early.first
+    last[:known] = early.last
+    last[places] = later.last + offset
+    repeat_at_seam = early.last.argmax() == places[later.first.argmin()]
+    return Positions(first, last, early.repeats + later.repeats + int(repeat_at_seam))
+
+
+def spread_evenly(counts: Ints) -> Positions:
+    """Return where a shuffle would put each kind first and last, on average."""
+    n = counts.sum()
+    first = (n - counts) // (counts + 1)
+    return Positions(first, np.where(counts > 1, n - 1 - first, first), repeats=0)
+
+
 @dataclass(frozen=True, eq=False)
 class Spans:
     """All that estimators need of a sequence's order, in a size that does not grow with it.

@@ -11,6 +11,7 @@ from unseen.core.checks import MAX_COUNT, as_counts
 from unseen.core.errors import InputError
 from unseen.core.order import Spans
 from unseen.core.origin import Origin
+from unseen.core.recording import Recorded
 from unseen.core.table import Table
 from unseen.core.text import preview
 
@@ -18,7 +19,7 @@ from unseen.core.text import preview
 _DENSE_COUNTS = 1 << 15
 
 
-class Profile(Mapping[int, int]):
+class Profile(Recorded, Mapping[int, int]):
     """A mapping from a count j to the number of kinds seen exactly j times.
 
     It is all that the estimators need, and stays tiny however many kinds there are.

@@ -1,15 +1,24 @@
 """What counts as a sample."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
 
 from unseen.core.counts import Counts
 from unseen.core.errors import InputError
 from unseen.core.incidence import Incidence
 from unseen.core.profile import Profile
 
-#: Each has `n`, `distinct`, `profile` and `origin`.
+#: Each has `n`, `distinct`, `profile`, `origin` and `recording`.
 Sample = Counts | Profile | Incidence
+
+_Name = TypeVar("_Name")
+_Sample = TypeVar("_Sample", bound=Sample)
+
+# A table's summed profile is kept for the counts below this, which is as far as any fit reads.
+_TABLE_COUNTS = 128
 
 
 def as_sample(data: Any) -> Sample:
@@ -18,6 +27,11 @@ def as_sample(data: Any) -> Sample:
         return data
     if isinstance(data, Mapping):
         return Counts(data)
+    if hasattr(data, "value_counts") and hasattr(data, "items") and data.ndim == 1:
+        raise InputError(
+            "A Series may hold counts or items. If it holds a count for each label of its index, "
+            "pass unseen.Counts(series); if one item in each row, unseen.count(series)."
+        )
     if len(getattr(data, "shape", ())) == 2:
         raise InputError(
             "A table may hold its samples in rows or in columns. "
@@ -27,3 +41,38 @@ def as_sample(data: Any) -> Sample:
         f"A bare {type(data).__name__} may hold items or counts. If these are items, pass "
         "unseen.count(items); if one count per kind, unseen.Profile.from_counts(counts)."
     )
+
+
+def as_one_table(samples: Mapping[_Name, _Sample]) -> dict[_Name, _Sample]:
+    """Return the samples, each with the summed profile of them all in its `recording`.
+
+    A filter is then detected for all of them or for none, also when one is estimated by itself.
+    Samples that already belong to a table stay with that one.
+    """
+    loose = {
+        name: sample
+        for name, sample in samples.items()
+        if not isinstance(sample, Incidence) and not sample.recording.table_profile
+    }
+    if len(loose) < 2:
+        return dict(samples)
+    summed = np.zeros(_TABLE_COUNTS)
+    for profile in map(_unordered_profile, loose.values()):
+        rare = profile.times.searchsorted(_TABLE_COUNTS)
+        summed[profile.times[:rare]] += profile.kinds[:rare]
+    table = tuple(map(int, summed[1:]))
+    recordings = {
+        own: replace(own, table_profile=table, table_samples=len(loose))
+        for own in {sample.recording for sample in loose.values()}
+    }
+    marked: dict[_Name, Any] = {
+        name: sample.with_recording(recordings[sample.recording]) for name, sample in loose.items()
+    }
+    return {**samples, **marked}
+
+
+def _unordered_profile(sample: Sample) -> Profile:
+    """Spare a sequence the summary of its order, which is large beside a small sample."""
+    if isinstance(sample, Counts) and sample.positions:
+        return Profile.from_counts(sample.counts)
+    return sample.profile
