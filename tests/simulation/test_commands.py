@@ -68,3 +68,10 @@ def test_a_horizon_that_would_do_nothing_is_refused(run):
     result = run("simulate", "-p", "uniform", "--horizon", 5)
     assert result.exit_code == 2
     assert "--target new-species" in result.stderr
+
+
+def test_a_population_too_large_for_the_memory_limit_is_refused(run):
+    options = "--kinds", "4e8", "--memory-limit", "1GB", "-n", 100, "--trials", 2
+    result = run("simulate", "-p", "zipf", *options)
+    assert (result.exit_code, "the limit is 1.0 GB" in result.stderr) == (1, True)
+    assert run("simulate", "-p", "uniform", *options, "--method", "good-turing").exit_code == 0

@@ -15,12 +15,14 @@ from .estimate import Estimate as Estimate
 from .files import replacing as replacing
 from .incidence import Incidence as Incidence
 from .memory import available_memory as available_memory
+from .memory import check_memory as check_memory
 from .memory import memory_budget as memory_budget
 from .names import by_distinct_name as by_distinct_name
 from .names import distinct_names as distinct_names
 from .order import Positions as Positions
 from .order import Spans as Spans
 from .origin import Origin as Origin
+from .population import BYTES_A_KIND as BYTES_A_KIND
 from .population import Population as Population
 from .population import as_population as as_population
 from .population import check_entries as check_entries

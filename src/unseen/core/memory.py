@@ -2,8 +2,6 @@
 
 import re
 
-import psutil
-
 from unseen.core.checks import whole_number
 from unseen.core.control_groups import memory_left
 from unseen.core.errors import InputError
@@ -34,8 +32,19 @@ def memory_budget(limit: int | str | None) -> int:
     return min(size, 2**62)
 
 
+def check_memory(needed: float, job: str, remedy: str, limit: int | str | None = None) -> None:
+    """Refuse a job that needs more bytes than `memory_budget` allows, before it starts."""
+    if needed > LEAST_MEMORY and needed > (budget := memory_budget(limit)):
+        raise InputError(
+            f"{job} needs about {needed / 1e9:,.1f} GB of memory, and the limit is "
+            f"{budget / 1e9:,.1f} GB. {remedy}"
+        )
+
+
 def available_memory() -> int:
     """Return the bytes that this process can still take, within its container if it has one."""
+    import psutil  # it takes 20 ms, which small jobs never need to spend
+
     return min([psutil.virtual_memory().available, *memory_left()])
 
 

@@ -9,11 +9,14 @@ from unseen.core.arrays import Floats, Ints
 from unseen.core.checks import as_counts
 from unseen.core.errors import InputError
 from unseen.core.incidence import Incidence
+from unseen.core.memory import check_memory
 from unseen.core.profile import Profile
 from unseen.core.weights import as_weights, split_labels
 
 #: The longest array that is made with one entry for each kind or item: 4 GB of floats.
 MAX_ENTRIES = 500_000_000
+#: The peak of a simulation, as measured, for each kind or item that it lists.
+BYTES_A_KIND = 96
 #: The most kinds or items that can be simulated. Past 1e16, NumPy's binomial draws are biased.
 MAX_SIZE = 10**15
 
@@ -64,7 +67,7 @@ class Population:
         """The probability of each kind."""
         if self.size == len(self.group_sizes):
             return self.group_probabilities
-        check_entries(self.size, "kinds")
+        check_entries(self.size, "kinds", BYTES_A_KIND)
         probabilities = np.repeat(self.group_probabilities, self.group_sizes)
         probabilities.flags.writeable = False
         return probabilities
@@ -117,13 +120,14 @@ def as_population(weights: Any) -> Population:
     return weights if isinstance(weights, Population) else Population(weights)
 
 
-def check_entries(entries: int, what: str) -> None:
-    """Refuse to make an array with so many entries that it would fill the memory."""
+def check_entries(
+    entries: int, what: str, bytes_each: int = 8, limit: int | str | None = None
+) -> None:
+    """Refuse to list so many entries that they would fill the memory."""
+    job, remedy = f"A list of {entries:,} {what}", "Ask for fewer, or work with profiles."
     if entries > MAX_ENTRIES:
-        raise InputError(
-            f"That needs a list of {entries:,} {what}, and the limit is {MAX_ENTRIES:,}. "
-            "Ask for fewer, or work with profiles, which stay small."
-        )
+        raise InputError(f"{job} is past the limit of {MAX_ENTRIES:,}. {remedy}")
+    check_memory(entries * bytes_each, job, remedy, limit)
 
 
 def _as_group_sizes(values: Any, groups: int) -> Ints:

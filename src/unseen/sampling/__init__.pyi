@@ -1,9 +1,6 @@
 from .drawing import draw as draw
 from .drawing import draw_many as draw_many
 from .drawing import draw_profile as draw_profile
-from .parts import split as split
-from .parts import subsample as subsample
-from .parts import thin as thin
 from .poissonization import Poissonized as Poissonized
 from .poissonization import ShortSampleError as ShortSampleError
 from .poissonization import condition as condition
@@ -18,5 +15,8 @@ from .populations import steps as steps
 from .populations import uniform as uniform
 from .populations import zipf as zipf
 from .populations import zipf_mandelbrot as zipf_mandelbrot
+from .subsampling import split as split
+from .subsampling import subsample as subsample
+from .subsampling import thin as thin
 from .trials import Sampler as Sampler
 from .trials import Trial as Trial

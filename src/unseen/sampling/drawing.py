@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import (
+    BYTES_A_KIND,
     Counts,
     Ints,
     Population,
@@ -17,14 +18,14 @@ from unseen.core import (
     check_entries,
     whole_number,
 )
-from unseen.sampling.cells import Cells, Poisson, draw_poisson, scatter
-from unseen.sampling.picking import pick_exactly
+from unseen.sampling.group_profiles import GroupProfile, Poisson, draw_poisson, scatter
+from unseen.sampling.without_replacement import pick_exactly
 
 # An item costs about twice what a kind does: it has to be looked up and sorted.
 _ITEM_COST = 2
 # Drawing group by group costs about as much as listing this many kinds, and this many a group.
-_CELLS_FIXED_COST = 20_000
-_CELLS_GROUP_COST = 20
+_GROUPED_FIXED_COST = 20_000
+_GROUPED_GROUP_COST = 20
 
 
 def draw(population: Any, n: float, *, poisson: bool = False, rng: Seed = None) -> Counts:
@@ -33,9 +34,22 @@ def draw(population: Any, n: float, *, poisson: bool = False, rng: Seed = None) 
     Parameters
     ----------
     population : Population, weights, mapping, Counts or Profile
-        Kinds are labelled 0 to k - 1, unless a mapping gives them labels.
-    poisson : bool
+        Weights are scaled to sum to 1. Kinds are labelled 0 to k - 1, unless they have labels.
+    n : int or float
+        The number of items, up to 1e15.
+    poisson : bool, default False
         Draw a Poisson number of items, with mean `n`. The counts are then independent.
+    rng : int, numpy.random.Generator or None
+        A seed or a generator. The default takes fresh entropy.
+
+    Returns
+    -------
+    Counts
+        The kinds that were drawn at least once.
+
+    See Also
+    --------
+    draw_many, draw_profile, subsample
 
     Examples
     --------
@@ -56,6 +70,19 @@ def draw_many(
 ) -> Ints:
     """Draw independent samples as `draw` does: a row for each trial and a column for each kind.
 
+    Parameters
+    ----------
+    population, n, poisson, rng
+        As for `draw`.
+    trials : int
+        The number of samples.
+
+    Returns
+    -------
+    ndarray of int64, shape (trials, kinds)
+
+    Examples
+    --------
     >>> draw_many([3, 1], 100, trials=4, rng=0).sum(axis=1)
     array([100, 100, 100, 100])
     """
@@ -74,37 +101,51 @@ def draw_many(
 def draw_profile(population: Any, n: float, *, poisson: bool = False, rng: Seed = None) -> Profile:
     """Draw the profile of a sample. Equally likely kinds are never listed, however many.
 
+    Parameters
+    ----------
+    population, n, poisson, rng
+        As for `draw`.
+
+    Returns
+    -------
+    Profile
+        Distributed as ``draw(...).profile`` is.
+
+    Examples
+    --------
     >>> from unseen.sampling import uniform
     >>> round(draw_profile(uniform(10**12), 10**12, rng=0)[1] / 10**12, 3)  # 1 / e
     0.368
     """
-    cells = draw_cells(
+    drawn = draw_group_profile(
         as_population(population), as_mean_size(n, poisson), poisson, as_generator(rng)
     )
-    return cells.to_profile()
+    return drawn.to_profile()
 
 
-def draw_cells(population: Population, n: float, poisson: bool, rng: np.random.Generator) -> Cells:
-    """Draw a sample as cells of the population's groups. Unseen kinds may be left out."""
+def draw_group_profile(
+    population: Population, n: float, poisson: bool, rng: np.random.Generator
+) -> GroupProfile:
+    """Draw a sample, as a profile of each group. Unseen kinds may be left out."""
     if is_best_listed(population, n):
         kinds, counts = _draw_kinds(population, n, poisson, rng)
-        return Cells(population.group_of(kinds), counts, np.ones_like(counts))
+        return GroupProfile(population.group_of(kinds), counts, np.ones_like(counts))
     # Any n items of a Poisson sample are an ordinary sample.
     mean = n if poisson else n + 4 * math.sqrt(n)
     while True:
-        cells = scatter(population.group_sizes, Poisson(mean * population.group_probabilities), rng)
+        drawn = scatter(population.group_sizes, Poisson(mean * population.group_probabilities), rng)
         if poisson:
-            return cells
-        if cells.n >= n:
-            spare = pick_exactly(cells.times, cells.kinds, cells.n - int(n), rng)
-            kept = cells.times[spare.group] - spare.times
-            return Cells(cells.group[spare.group], kept, spare.kinds)
+            return drawn
+        if drawn.n >= n:
+            spare = pick_exactly(drawn.times, drawn.kinds, drawn.n - int(n), rng)
+            kept = drawn.times[spare.group] - spare.times
+            return GroupProfile(drawn.group[spare.group], kept, spare.kinds)
 
 
 def is_best_listed(population: Population, n: float) -> bool:
     """Whether listing a sample's kinds is quicker than drawing it group by group."""
     listing_cost = min(n * _ITEM_COST, population.size)
-    return listing_cost <= _CELLS_FIXED_COST + _CELLS_GROUP_COST * len(population.group_sizes)
+    return listing_cost <= _GROUPED_FIXED_COST + _GROUPED_GROUP_COST * len(population.group_sizes)
 
 
 def _draw_kinds(
@@ -120,7 +161,7 @@ def _draw_kinds(
 
 
 def _draw_items(population: Population, n: int, rng: np.random.Generator) -> Ints:
-    check_entries(n, "items")
+    check_entries(n, "items", BYTES_A_KIND)
     groups = np.searchsorted(population.cumulative_masses, rng.random(n), side="right")
     if population.size == len(population.group_sizes):
         return groups

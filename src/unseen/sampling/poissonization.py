@@ -8,7 +8,7 @@ from typing import Any
 from scipy import special
 
 from unseen.core import InputError, Seed, as_sample, as_size, fraction
-from unseen.sampling.parts import subsample
+from unseen.sampling.subsampling import subsample
 
 
 class ShortSampleError(InputError):
@@ -20,6 +20,17 @@ def condition(sample: Any, n: int, *, rng: Seed = None) -> Any:
 
     Given its size, a Poisson sample is an ordinary one, and so are any `n` of its items.
     If fewer came, this raises `ShortSampleError`.
+
+    Parameters
+    ----------
+    sample : Counts, Profile, mapping or list of counts
+    n : int
+    rng : int, numpy.random.Generator or None
+        A seed or a generator. The default takes fresh entropy.
+
+    Returns
+    -------
+    Counts or Profile
     """
     sample = as_sample(sample)
     if sample.n < as_size(n):
@@ -40,7 +51,7 @@ class Poissonized:
 
     @property
     def shortfall(self) -> float:
-        """The chance that fewer than `n` items come. It adds to the algorithm's chance to err."""
+        """The probability of fewer than `n` items, which adds to that of an error."""
         return float(special.gammaincc(self.n, self.mean))
 
     def __call__(self, sample: Any, *, rng: Seed = None) -> Any:
@@ -54,7 +65,21 @@ def poissonize(
     """Make an algorithm that takes a sample of exactly `n` items run on a Poisson sample.
 
     The sample's mean size must be ``n + 4 sqrt(n)``; or, given `shortfall`, the least mean at
-    which fewer than `n` items come with that chance.
+    which fewer than `n` items come with that probability.
+
+    Parameters
+    ----------
+    algorithm : callable
+        A function of one sample.
+    n : int
+        The number of items that it needs.
+    shortfall : float, optional
+        Between 0 and 1.
+
+    Returns
+    -------
+    Poissonized
+        Call it with a Poisson sample whose mean size is its ``mean``.
 
     Examples
     --------

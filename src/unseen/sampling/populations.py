@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import (
+    BYTES_A_KIND,
     Floats,
     InputError,
     Seed,
@@ -22,13 +23,28 @@ from unseen.core import Population as Population
 
 
 def uniform(kinds: int) -> Population:
-    """Return a population of equally likely kinds."""
+    """Return a population of equally likely kinds.
+
+    Parameters
+    ----------
+    kinds : int
+        Up to 1e15, since they are never listed.
+    """
     return Population([1], group_sizes=[as_size(kinds, "kinds", least=1)], name="uniform")
 
 
 def steps(kinds: int, weights: Sequence[float] = (1, 3)) -> Population:
     """Return a population cut into equally large groups, one for each of `weights`.
 
+    Parameters
+    ----------
+    kinds : int
+        Up to 1e15, since they are never listed.
+    weights : sequence of float, default (1, 3)
+        The weight of one kind in each group.
+
+    Examples
+    --------
     >>> steps(4).probabilities
     array([0.125, 0.125, 0.375, 0.375])
     """
@@ -39,12 +55,27 @@ def steps(kinds: int, weights: Sequence[float] = (1, 3)) -> Population:
 
 
 def zipf(kinds: int, exponent: float = 1.0) -> Population:
-    """Return a population in which the kind of rank r has weight ``r ** -exponent``."""
+    """Return a population in which the kind of rank r has weight ``r ** -exponent``.
+
+    Parameters
+    ----------
+    kinds : int
+    exponent : float, default 1
+        Above 0. The words of a language are near 1; more is steeper.
+    """
     return _from_logs(-positive_number(exponent, "exponent") * np.log(_ranks(kinds)), "zipf")
 
 
 def zipf_mandelbrot(kinds: int, exponent: float = 1.0, shift: float = 2.7) -> Population:
-    """Return a population in which the kind of rank r has weight ``(r + shift) ** -exponent``."""
+    """Return a population in which the kind of rank r has weight ``(r + shift) ** -exponent``.
+
+    Parameters
+    ----------
+    kinds : int
+    exponent : float, default 1
+    shift : float, default 2.7
+        Above 0. It flattens the commonest kinds.
+    """
     logs = np.log(_ranks(kinds) + positive_number(shift, "shift"))
     return _from_logs(-positive_number(exponent, "exponent") * logs, "zipf-mandelbrot")
 
@@ -53,6 +84,12 @@ def geometric(kinds: int, ratio: float | None = None) -> Population:
     """Return a population in which each kind is `ratio` times as likely as the one before.
 
     By default the first kind is about 1,000 times as likely as the last.
+
+    Parameters
+    ----------
+    kinds : int
+    ratio : float, optional
+        Above 0.
     """
     ranks = _ranks(kinds)
     slope = -math.log(1000) / kinds if ratio is None else math.log(positive_number(ratio, "ratio"))
@@ -60,13 +97,31 @@ def geometric(kinds: int, ratio: float | None = None) -> Population:
 
 
 def log_normal(kinds: int, sigma: float = 1.0, *, rng: Seed = None) -> Population:
-    """Draw a population whose log weights are normal, with standard deviation `sigma`."""
+    """Draw a population whose log weights are normal, with standard deviation `sigma`.
+
+    Parameters
+    ----------
+    kinds : int
+    sigma : float, default 1
+        In natural logarithms. More is more uneven.
+    rng : int, numpy.random.Generator or None
+        A seed or a generator. The default takes fresh entropy.
+    """
     logs = as_generator(rng).normal(0, positive_number(sigma, "sigma"), _listed(kinds))
     return _from_logs(logs, "log-normal")
 
 
 def dirichlet(kinds: int, alpha: float = 1.0, *, rng: Seed = None) -> Population:
-    """Draw a population from the symmetric Dirichlet distribution; small `alpha` is uneven."""
+    """Draw a population from the symmetric Dirichlet distribution; small `alpha` is uneven.
+
+    Parameters
+    ----------
+    kinds : int
+    alpha : float, default 1
+        At 1, all distributions on the kinds are equally likely.
+    rng : int, numpy.random.Generator or None
+        A seed or a generator. The default takes fresh entropy.
+    """
     alphas = np.full(_listed(kinds), positive_number(alpha, "alpha"))
     return Population(as_generator(rng).dirichlet(alphas), name="dirichlet")
 
@@ -82,9 +137,24 @@ POPULATIONS: Mapping[str, Callable[..., Population]] = {
 }
 
 
-def named_population(name: str, kinds: int, *, rng: Seed = None) -> Population:
+def named_population(
+    name: str, kinds: int, *, rng: Seed = None, memory_limit: int | str | None = None
+) -> Population:
     """Make a population from its name, which may end in a colon and its parameters.
 
+    Parameters
+    ----------
+    name : str
+        The name of a function of this package, such as ``"uniform"`` or ``"log-normal:2"``.
+    kinds : int
+    rng : int, numpy.random.Generator or None
+        For the populations that are themselves drawn.
+    memory_limit : int or str, optional
+        Such as ``"2GB"``. A population that could not be simulated within it is refused. The
+        default is half of the memory that is available.
+
+    Examples
+    --------
     >>> named_population("zipf-mandelbrot:1.2,5", kinds=1000)
     <Population 'zipf-mandelbrot:1.2,5' of 1,000 kinds>
     """
@@ -103,14 +173,16 @@ def named_population(name: str, kinds: int, *, rng: Seed = None) -> Population:
             f"Cannot read the population {name!r}. After a colon, {family} takes {known}; "
             "write bare numbers, as in zipf:1.2."
         ) from None
+    if make not in (uniform, steps):  # which never list their kinds
+        _listed(kinds, memory_limit)
     population = make(kinds, *numbers, **options)
     population.name = name
     return population
 
 
-def _listed(kinds: int) -> int:
+def _listed(kinds: int, memory_limit: int | str | None = None) -> int:
     kinds = whole_number(kinds, "kinds", least=1)
-    check_entries(kinds, "kinds")
+    check_entries(kinds, "kinds", BYTES_A_KIND, memory_limit)
     return kinds
 
 

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from unseen.core import Floats, Population, Profile
-from unseen.sampling.cells import Cells, draw_poisson
-from unseen.sampling.drawing import draw_cells, is_best_listed
+from unseen.sampling.drawing import draw_group_profile, is_best_listed
+from unseen.sampling.group_profiles import GroupProfile, draw_poisson
 
 if TYPE_CHECKING:
-    from unseen.sampling.tabled import TabledSampler
+    from unseen.sampling.alias_sampler import AliasSampler
 
 # Loading the kernel and making its tables pays only in a study of many such batches.
-_LEAST_TABLED_TRIALS = 100
+_LEAST_ALIAS_TRIALS = 100
 # The tables take 60 bytes a kind, and the kernel's time grows with the mean count.
-_MOST_TABLED_KINDS = 2_000_000
-_MOST_TABLED_ITEMS = 100_000_000
-_MOST_TABLED_MEAN = 4000
+_MOST_ALIAS_KINDS = 2_000_000
+_MOST_ALIAS_ITEMS = 100_000_000
+_MOST_ALIAS_MEAN = 4000
 
 
 class Trial(NamedTuple):
@@ -46,33 +46,33 @@ class Sampler:
 
     def draw(self, trials: int, rng: np.random.Generator) -> Iterator[Trial]:
         """Yield independent trials."""
-        if trials >= _LEAST_TABLED_TRIALS and self._tabled:
-            for times, kinds, masses in self._tabled.draw(trials, rng):
+        if trials >= _LEAST_ALIAS_TRIALS and self._alias_sampler:
+            for times, kinds, masses in self._alias_sampler.draw(trials, rng):
                 profile = Profile.from_arrays(times, kinds)
                 yield Trial(profile, masses, self._missing_mass(profile, masses))
         else:
             for _ in range(trials):
-                cells = draw_cells(self._population, self._n, self._poisson, rng)
-                yield self._describe(cells, rng)
+                drawn = draw_group_profile(self._population, self._n, self._poisson, rng)
+                yield self._describe(drawn, rng)
 
     @cached_property
-    def _tabled(self) -> "TabledSampler | None":
+    def _alias_sampler(self) -> "AliasSampler | None":
         """The kernel's sampler, where it is the quicker one."""
         population, n = self._population, self._n
-        small = population.size <= _MOST_TABLED_KINDS and n <= _MOST_TABLED_ITEMS
-        rare = n <= _MOST_TABLED_MEAN * population.size
+        small = population.size <= _MOST_ALIAS_KINDS and n <= _MOST_ALIAS_ITEMS
+        rare = n <= _MOST_ALIAS_MEAN * population.size
         if self._additional or not (small and rare and is_best_listed(population, n)):
             return None
-        from unseen.sampling.tabled import TabledSampler
+        from unseen.sampling.alias_sampler import AliasSampler
 
-        return TabledSampler(population.probabilities, n, self._poisson)
+        return AliasSampler(population.probabilities, n, self._poisson)
 
-    def _describe(self, cells: Cells, rng: np.random.Generator) -> Trial:
-        seen = Cells(*(column[cells.times > 0] for column in cells))
+    def _describe(self, drawn: GroupProfile, rng: np.random.Generator) -> Trial:
+        seen = GroupProfile(*(column[drawn.times > 0] for column in drawn))
         profile = seen.to_profile()
-        cell_masses = self._population.group_probabilities[seen.group] * seen.kinds
+        entry_masses = self._population.group_probabilities[seen.group] * seen.kinds
         rows = np.searchsorted(profile.times, seen.times)
-        masses = np.bincount(rows, cell_masses).astype(np.float64)
+        masses = np.bincount(rows, entry_masses).astype(np.float64)
         new_kinds = self._continue(seen, rng) if self._additional else ()
         return Trial(profile, masses, self._missing_mass(profile, masses), new_kinds)
 
@@ -81,7 +81,7 @@ class Sampler:
             return 0.0
         return max(0.0, 1 - float(masses.sum()))
 
-    def _continue(self, seen: Cells, rng: np.random.Generator) -> tuple[int, ...]:
+    def _continue(self, seen: GroupProfile, rng: np.random.Generator) -> tuple[int, ...]:
         """Count the new kinds among further items: only those that fall on unseen kinds matter."""
         lacking = self._population.group_sizes.copy()
         np.subtract.at(lacking, seen.group, seen.kinds)
@@ -94,6 +94,6 @@ class Sampler:
         found = []
         for items in self._additional:
             hits = draw_poisson(items * mass, rng) if self._poisson else rng.binomial(items, mass)
-            later = draw_cells(unseen, int(hits), False, rng)
+            later = draw_group_profile(unseen, int(hits), False, rng)
             found.append(int(later.kinds[later.times > 0].sum()))
         return tuple(found)

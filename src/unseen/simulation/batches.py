@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from unseen.core import available_cores
+from unseen.core import available_cores, memory_budget
 
 _Result = TypeVar("_Result")
 
@@ -12,8 +12,14 @@ _Result = TypeVar("_Result")
 _LONG_JOB_SECONDS = 4.0
 
 
-def run_batches(batches: Sequence[Callable[[], _Result]], workers: int | None) -> Iterator[_Result]:
-    """Yield each batch's result. With `workers` None, use all cores once the job proves long."""
+def run_batches(
+    batches: Sequence[Callable[[], _Result]], workers: int | None, bytes_each: int = 1
+) -> Iterator[_Result]:
+    """Yield each batch's result.
+
+    With `workers` None, a job that proves long moves to all the cores for which there is memory,
+    given that a batch takes `bytes_each`.
+    """
     done, before = 0, 0.0
     while done < len(batches) and workers in (1, None):
         start = time.perf_counter()
@@ -23,7 +29,7 @@ def run_batches(batches: Sequence[Callable[[], _Result]], workers: int | None) -
         last = time.perf_counter() - start
         before, seconds_left = last, min(before, last) * (len(batches) - done)
         if workers is None and seconds_left > _LONG_JOB_SECONDS:
-            workers = available_cores()
+            workers = max(min(available_cores(), memory_budget(None) // bytes_each), 1)
     if done < len(batches):
         import joblib
 

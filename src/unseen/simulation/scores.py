@@ -22,6 +22,20 @@ def score(truth: Any, value: Any, low: Any = math.nan, high: Any = math.nan) -> 
 
     Trials whose value is NaN are left out, and counted as ``failures``.
 
+    Parameters
+    ----------
+    truth, value : float or array_like
+        The true value and the answer in each trial.
+    low, high : float or array_like, optional
+        The limits of each interval.
+
+    Returns
+    -------
+    dict
+        The columns of a row of `risk`, from ``truth`` to ``failures``.
+
+    Examples
+    --------
     >>> scores = score(truth=10, value=[9, 13], low=[8, 11], high=[12, 15])
     >>> scores["bias"], scores["rmse"] ** 2 > 4.99, scores["coverage"], scores["width"]
     (1.0, True, 0.5, 4.0)

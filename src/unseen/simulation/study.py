@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import (
+    BYTES_A_KIND,
     Floats,
     InputError,
     Population,
@@ -69,12 +70,25 @@ def risk(
         kind. `InputError` or NaN is a failure.
     populations : Population or weights, or a list or a mapping by name of these
     sizes : int or list of int
-    horizon : float or list of float
+    trials : int, default 1000
+        The number of samples for each population and size.
+    horizon : float or list of float, default 2
         For ``"new_species"``: how many times as large the sample becomes.
-    confidence_level : float
+    poisson : bool, default False
+        Draw samples of Poisson size, with the means in `sizes`.
+    confidence_level : float, default 0.95
         For the methods that are named by a string.
+    rng : int, numpy.random.Generator or None
+        A seed or a generator. The default takes fresh entropy.
     workers : int or None
         The number of processes; None uses every core if the study is long. Results are the same.
+    progress : callable, optional
+        Called with the trials done and the trials in all.
+
+    Returns
+    -------
+    Risk
+        A table with a row for each population, size, horizon and method.
 
     Examples
     --------
@@ -166,7 +180,8 @@ def _run(
         for design in designs
         for length, stream in zip(lengths, root.spawn(len(lengths)), strict=True)
     ]
-    results, done = run_batches(batches, workers), 0
+    groups = max(len(design.population.group_sizes) for design in designs)
+    results, done = run_batches(batches, workers, groups * BYTES_A_KIND), 0
     for _ in designs:
         parts = []
         for part in itertools.islice(results, len(lengths)):

@@ -119,7 +119,10 @@ def simulate(
     """
     populations: Any
     if names:
-        populations = [sampling.named_population(name, kinds, rng=seed) for name in names]
+        limit = inputs.options.get("memory_limit")
+        populations = [
+            sampling.named_population(name, kinds, rng=seed, memory_limit=limit) for name in names
+        ]
         scale = 10 * kinds
     else:
         from unseen.report import reading_notes

@@ -17,7 +17,7 @@ _REACH_STEPS = 16
 _LARGEST_PLAIN_MEAN = 1e11
 
 
-class Cells(NamedTuple):
+class GroupProfile(NamedTuple):
     """``kinds[i]`` kinds of the group numbered ``group[i]`` have the count ``times[i]``."""
 
     group: Ints
@@ -37,7 +37,7 @@ class Cells(NamedTuple):
         return Profile.from_arrays(times[times > 0], kinds[times > 0])
 
 
-class Law(Protocol):
+class CountDistribution(Protocol):
     """A distribution of counts for each group. Its variance is at most its mean."""
 
     @property
@@ -64,20 +64,20 @@ class Poisson(NamedTuple):
 
 
 class Binomial(NamedTuple):
-    """How many of a kind's items are picked, if each is with a `chance` below 1."""
+    """How many of a kind's items are picked, if each is with a `probability` below 1."""
 
     items: Ints
-    chance: float
+    probability: float
 
     @property
     def means(self) -> Floats:
-        return self.items.astype(np.float64) * self.chance
+        return self.items.astype(np.float64) * self.probability
 
     def draw(self, groups: Ints, rng: np.random.Generator) -> Ints:
-        return rng.binomial(self.items[groups], self.chance)
+        return rng.binomial(self.items[groups], self.probability)
 
     def step_ratios(self, groups: Ints, times: Ints) -> Floats:
-        odds = self.chance / (1 - self.chance)
+        odds = self.probability / (1 - self.probability)
         return odds * np.maximum(self.items[groups] - times + 1, 0) / times
 
 
@@ -98,13 +98,13 @@ def _reach(means: Floats) -> Floats:
     return _REACH_DEVIATIONS * np.sqrt(means) + _REACH_STEPS
 
 
-def scatter(group_sizes: Ints, law: Law, rng: np.random.Generator) -> Cells:
+def scatter(group_sizes: Ints, law: CountDistribution, rng: np.random.Generator) -> GroupProfile:
     """Let every kind draw its count from its group's law, independently."""
     means = law.means
     reach = _reach(means)
     crowded = group_sizes > 2 * reach
     singly = np.repeat(np.arange(len(means)), np.where(crowded, 0, group_sizes))
-    parts = [Cells(singly, law.draw(singly, rng), np.ones_like(singly))]
+    parts = [GroupProfile(singly, law.draw(singly, rng), np.ones_like(singly))]
     groups = np.flatnonzero(crowded)
     # Windows are rounded up to a power of two, so that many groups share one table.
     widths = 2 ** np.ceil(np.log2(2 * reach[groups])).astype(np.int64)
@@ -113,14 +113,16 @@ def scatter(group_sizes: Ints, law: Law, rng: np.random.Generator) -> Cells:
         lowest = np.maximum(means[alike] - reach[alike], 0).astype(np.int64)
         times = lowest[:, None] + np.arange(width)
         # NumPy gives the last column whatever rounding leaves over: let that be a possible count.
-        kinds = rng.multinomial(group_sizes[alike], chances(law, alike, times)[:, ::-1])[:, ::-1]
+        kinds = rng.multinomial(
+            group_sizes[alike], count_probabilities(law, alike, times)[:, ::-1]
+        )[:, ::-1]
         row, column = np.nonzero(kinds)
-        parts.append(Cells(alike[row], times[row, column], kinds[row, column]))
+        parts.append(GroupProfile(alike[row], times[row, column], kinds[row, column]))
     return join(parts)
 
 
-def chances(law: Law, groups: Ints, times: Ints) -> Floats:
-    """Return the chance of each count, given a row for each group that spans its likely counts."""
+def count_probabilities(law: CountDistribution, groups: Ints, times: Ints) -> Floats:
+    """Return each count's probability, given a row of all likely counts for each group."""
     logs = np.zeros(times.shape)
     with np.errstate(divide="ignore"):
         logs[:, 1:] = np.cumsum(np.log(law.step_ratios(groups[:, None], times[:, 1:])), axis=1)
@@ -128,6 +130,6 @@ def chances(law: Law, groups: Ints, times: Ints) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def join(parts: list[Cells]) -> Cells:
-    """Put cells one after another."""
-    return Cells(*map(np.concatenate, zip(*parts, strict=True)))
+def join(parts: list[GroupProfile]) -> GroupProfile:
+    """Put the entries of several profiles one after another."""
+    return GroupProfile(*map(np.concatenate, zip(*parts, strict=True)))

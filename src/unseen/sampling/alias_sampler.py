@@ -18,14 +18,14 @@ from unseen.kernels import wrapping
 from unseen.kernels.bits import multiply_high, trailing_zeros
 from unseen.kernels.compile import inline, kernel
 from unseen.sampling.alias import AliasTable, alias_table, draw_alias
-from unseen.sampling.cells import Poisson, chances
+from unseen.sampling.group_profiles import Poisson, count_probabilities
 
-# A count of mean 128 passes 255 with a chance below 1e-22.
+# A count of mean 128 passes 255 with a probability below 1e-22.
 _LARGEST_MEAN = 128
 _TABLED_COUNTS = 256
 # The Poisson part aims this many standard deviations short: 1 in 15 is too large, and is redrawn.
 _SHORT_DEVIATIONS = 1.5
-# No Poisson sample is so much larger than its mean: the chance is below 1e-190.
+# No Poisson sample is so much larger than its mean: the probability is below 1e-190.
 _IMPOSSIBLE_DEVIATIONS = 30
 _IMPOSSIBLE_ITEMS = 300
 # Bounds the memory for the profiles of one call.
@@ -74,7 +74,7 @@ class SampleProfiles(NamedTuple):
     ends: Ints
 
 
-class TabledSampler:
+class AliasSampler:
     """Draws profiles, with the true mass of each row."""
 
     def __init__(self, probabilities: Floats, n: float, poisson: bool) -> None:
@@ -125,7 +125,10 @@ def _count_tables() -> AliasTable:
     means = np.arange(_LARGEST_MEAN + 1)
     times = np.tile(np.arange(_TABLED_COUNTS), (len(means), 1))
     return np.stack(
-        [alias_table(row) for row in chances(Poisson(means.astype(np.float64)), means, times)]
+        [
+            alias_table(row)
+            for row in count_probabilities(Poisson(means.astype(np.float64)), means, times)
+        ]
     )
 
 
