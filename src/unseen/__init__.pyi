@@ -16,6 +16,7 @@ from .core import Estimate as Estimate
 from .core import Incidence as Incidence
 from .core import InputError as InputError
 from .core import Profile as Profile
+from .core import Replicates as Replicates
 from .core import Table as Table
 from .counting import count as count
 from .estimators import Curve as Curve

@@ -32,6 +32,10 @@ from .randomness import Seed as Seed
 from .randomness import as_generator as as_generator
 from .randomness import as_mean_size as as_mean_size
 from .randomness import as_size as as_size
+from .replicates import CountTable as CountTable
+from .replicates import ReplicatedIncidence as ReplicatedIncidence
+from .replicates import Replicates as Replicates
+from .replicates import align as align
 from .sample import Sample as Sample
 from .sample import as_sample as as_sample
 from .scratch import explaining_full_disk as explaining_full_disk
