@@ -9,7 +9,9 @@ class Origin:
 
     #: A phrase that completes "Read as ...", such as "words in reading order (UTF-8)".
     reading: str = ""
-    #: What one item is, in the plural: "words", "lines".
+    #: What the field calls the items, in the plural: "individuals", "reads", "words".
     items: str = "items"
     #: Whole sentences on what was skipped or repaired.
     notes: tuple[str, ...] = ()
+    #: What it calls their kinds: "species", "ASVs", "molecules". It may equal `items`.
+    kinds: str = "kinds"
