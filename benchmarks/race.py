@@ -13,6 +13,8 @@ HEADER = "| Job | unseen | Fastest peer | Speed-up | Target | Remarks |\n|---|--
 
 # A contender is repeated until it has used this much time, and its best run counts.
 _BUDGET_SECONDS = 1.5
+# Each runs at least twice, since a first run may compile or fill the page cache.
+_LEAST_RUNS = 2
 _MOST_RUNS = 200
 
 
@@ -55,7 +57,7 @@ def unseen_command(*arguments: Any, **environment: str) -> Finished:
     return process(sys.executable, "-m", "unseen", *arguments, **environment)
 
 
-def best_time(job: Callable[[], Any], least_runs: int = 1) -> tuple[float, Any]:
+def best_time(job: Callable[[], Any], least_runs: int = _LEAST_RUNS) -> tuple[float, Any]:
     """Return the shortest time that `job` took, and its result."""
     times: list[float] = []
     while len(times) < least_runs or (sum(times) < _BUDGET_SECONDS and len(times) < _MOST_RUNS):
@@ -68,7 +70,7 @@ def best_time(job: Callable[[], Any], least_runs: int = 1) -> tuple[float, Any]:
 
 def run(race: Race) -> str:
     """Run a race, and return its row of the table."""
-    seconds, result = best_time(race.ours, least_runs=2)  # the first run may compile
+    seconds, result = best_time(race.ours)
     peer_seconds = {}
     for peer, job in race.peers.items():
         peer_seconds[peer], theirs = best_time(job)
