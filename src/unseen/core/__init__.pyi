@@ -14,6 +14,7 @@ from .errors import InputError as InputError
 from .estimate import Estimate as Estimate
 from .files import replacing as replacing
 from .incidence import Incidence as Incidence
+from .incidence import UnitTotals as UnitTotals
 from .memory import available_memory as available_memory
 from .memory import check_memory as check_memory
 from .memory import memory_budget as memory_budget
@@ -32,11 +33,15 @@ from .randomness import Seed as Seed
 from .randomness import as_generator as as_generator
 from .randomness import as_mean_size as as_mean_size
 from .randomness import as_size as as_size
+from .recording import HIGHEST_FILTER as HIGHEST_FILTER
+from .recording import Recorded as Recorded
+from .recording import Recording as Recording
 from .replicates import CountTable as CountTable
 from .replicates import ReplicatedIncidence as ReplicatedIncidence
 from .replicates import Replicates as Replicates
 from .replicates import align as align
 from .sample import Sample as Sample
+from .sample import as_one_table as as_one_table
 from .sample import as_sample as as_sample
 from .scratch import explaining_full_disk as explaining_full_disk
 from .scratch import scratch_file as scratch_file
