@@ -52,3 +52,11 @@ def test_bad_input_names_its_cause(samples, options, message):
 def test_a_sum_past_64_bits_is_refused():
     with pytest.raises(InputError, match="limit"):
         _ = Replicates([{"x": 2**62}, {"x": 2**62}]).pooled
+
+
+def test_a_stated_filter_reaches_the_pool_and_each_replicate():
+    group = Replicates([{"x": 2}, {"y": 3}])
+    assert group.profile.recording.filtered_below is None
+    marked = group.filtered_below(2)
+    assert [one.recording.filtered_below for one in (marked, marked.profile, marked[1])] == [2] * 3
+    assert group[1].recording.filtered_below is None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from unseen.core.arrays import Ints
 from unseen.core.checks import MAX_COUNT
 from unseen.core.counts import Counts
 from unseen.core.errors import InputError
-from unseen.core.incidence import Incidence
+from unseen.core.incidence import Incidence, UnitTotals
 from unseen.core.origin import Origin
 from unseen.core.profile import Profile
+from unseen.core.recording import Recorded, Recording
 
 
-class CountTable(NamedTuple):
+class SparseCounts(NamedTuple):
     """A sparse table of samples by kinds: sample ``rows[i]`` has ``counts[i]`` of ``kinds[i]``."""
 
     rows: Ints
@@ -26,12 +27,15 @@ class CountTable(NamedTuple):
     labels: list[Any]
 
 
-def align(samples: Iterable[Counts]) -> CountTable:
+CountTable = SparseCounts
+
+
+def align(samples: Iterable[Counts]) -> SparseCounts:
     """Match the kinds of several samples by label, and number them in the order first seen."""
     samples = list(samples)
     number: dict[Any, int] = defaultdict(count().__next__)
     kinds = [np.fromiter(map(number.__getitem__, one.labels), np.int64) for one in samples]
-    return CountTable(
+    return SparseCounts(
         np.repeat(np.arange(len(samples)), [one.distinct for one in samples]),
         np.concatenate(kinds),
         np.concatenate([one.counts for one in samples]),
@@ -39,7 +43,7 @@ def align(samples: Iterable[Counts]) -> CountTable:
     )
 
 
-class Replicates(Mapping[Any, Counts]):
+class Replicates(Recorded, Mapping[Any, Counts]):
     """A group of samples from one population, as a mapping of replicate name to `Counts`.
 
     The items of one plot or one host are alike, so their sum is no set of independent draws.
@@ -82,10 +86,11 @@ class Replicates(Mapping[Any, Counts]):
         if not self._samples:
             raise InputError("A group needs at least one replicate, and this one has none.")
         self.metadata = _rows_of(self._samples, metadata)
-        self.origin = origin or next(iter(self._samples.values())).origin
+        first = next(iter(self._samples.values()))
+        self.origin, self.recording = origin or first.origin, first.recording
 
     @cached_property
-    def table(self) -> CountTable:
+    def table(self) -> SparseCounts:
         """The replicates as the rows of one sparse table."""
         return align(self.values())
 
@@ -95,7 +100,8 @@ class Replicates(Mapping[Any, Counts]):
             raise InputError("The replicates of one group together pass the limit of 2^63 - 1.")
         totals = np.zeros(len(self.table.labels), np.int64)
         np.add.at(totals, self.table.kinds, self.table.counts)
-        return Counts.adopt(self.table.labels, totals, origin=self.origin)
+        pooled = Counts.adopt(self.table.labels, totals, origin=self.origin)
+        return pooled.with_recording(self.recording)
 
     @property
     def profile(self) -> Profile:
@@ -115,6 +121,13 @@ class Replicates(Mapping[Any, Counts]):
     def to_incidence(self) -> "ReplicatedIncidence":
         """Count in how many replicates each kind was found, whatever its abundance there."""
         return ReplicatedIncidence(self)
+
+    def with_recording(self, recording: Recording) -> Self:
+        """Return the same group, with itself and each replicate under another recording."""
+        made = super().with_recording(recording)
+        made._samples = {name: one.with_recording(recording) for name, one in self.items()}
+        vars(made).pop("pooled", None)
+        return made
 
     def __getitem__(self, name: Any) -> Counts:
         return self._samples[name]
@@ -136,7 +149,8 @@ class ReplicatedIncidence(Incidence):
     def __init__(self, replicates: Replicates) -> None:
         table = replicates.table
         finds = Counts.adopt(table.labels, np.bincount(table.kinds), origin=replicates.origin)
-        super().__init__(finds, len(replicates))
+        totals = UnitTotals.from_finds(table.rows, table.kinds, len(replicates))
+        super().__init__(finds, len(replicates), unit_totals=totals)
         self.replicates = replicates
 
 
