@@ -21,6 +21,14 @@ def lines(text):
     return [line for line in re.split(r"[\r\n]", text) if line]
 
 
+def fields(text):
+    return re.findall(r"[^\0\t\n\r ]+", text)
+
+
+def ngrams(items, n, separator):
+    return [separator.join(map(str, items[at : at + n])) for at in range(len(items) - n + 1)]
+
+
 def assert_counts_sequence(counts, items, *, repeats=True):
     """Check labels, counts, their order and positions against a list of items."""
     assert list(counts.items()) == list(Counter(items).items())

@@ -1,4 +1,6 @@
 from collections import Counter
+from decimal import Decimal
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -10,8 +12,8 @@ from hypothesis import strategies as st
 
 from tests.counting import naive
 from unseen import InputError
-from unseen.counting import Weighted, count, items, numbers, strings, tally_chunks, tokens
-from unseen.counting.table import CountTable
+from unseen.counting import Tokens, Weighted, arrays, count, items, strings, tally_chunks
+from unseen.counting.table.count_table import CountTable
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -19,8 +21,8 @@ def _kernels_even_for_small_inputs():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(items, "_KERNEL_ITEMS", 1)
         patch.setattr(strings, "_BATCH_STRINGS", 7)
-        patch.setattr(numbers, "_BATCH_NUMBERS", 1000)
-        patch.setattr(numbers, "_PROBE_NUMBERS", 1000)
+        patch.setattr(arrays, "_BATCH_NUMBERS", 1000)
+        patch.setattr(arrays, "_PROBE_NUMBERS", 1000)
         yield
 
 
@@ -30,7 +32,7 @@ def test_strings_are_counted_as_counter_does(values):
     naive.assert_counts_sequence(count(values, ordered=True), values)
 
 
-@given(st.lists(st.integers(0, 3) | st.none() | st.text(max_size=2) | st.tuples(st.booleans())))
+@given(st.lists(st.integers(0, 3) | st.text(max_size=2) | st.tuples(st.booleans())))
 def test_any_hashable_items_are_counted_from_a_generator(values):
     assert count(iter(values)) == Counter(values)
     naive.assert_counts_sequence(count(iter(values), ordered=True), values)
@@ -99,8 +101,26 @@ def test_nans_are_not_counted_as_new_kinds(make, ordered):
     assert counts == {1.0: 2, 2.0: 1}
 
 
+@pytest.mark.parametrize("ordered", [False, True])
+def test_every_spelling_of_a_missing_value_in_a_list_is_skipped(ordered):
+    missing = [None, None, pd.NA, pd.NaT, np.nan, np.datetime64("NaT", "s"), Decimal("NaN")]
+    counts = count(["a", *missing, 0, "", "a"], ordered=ordered)
+    assert counts == {"a": 2, 0: 1, "": 1}
+    assert counts.origin.notes == ("Missing values, which were skipped: 7.",)
+
+
+def test_polars_types_that_arrow_lacks_are_counted_by_value():
+    ids = [UUID(int=1), UUID(int=2), None, UUID(int=1)]
+    assert count(pl.Series(ids, dtype=pl.Object)) == {UUID(int=1): 2, UUID(int=2): 1}
+    assert count(pl.Series([2**100, 2**100], dtype=pl.Int128)) == {2**100: 2}
+
+
+def test_an_array_of_one_column_is_a_list_of_items():
+    assert count(np.array([[1], [2], [1]])) == {1: 2, 2: 1}
+
+
 def test_weighted_tokens_add_their_weights():
-    batch = Weighted(tokens.Tokens.from_lines(b"a\nb\na"), np.array([2, 2**40, 5]))
+    batch = Weighted(Tokens.from_lines(b"a\nb\na"), np.array([2, 2**40, 5]))
     assert tally_chunks([batch, batch], lambda chunk: chunk).in_memory.kinds["count"].tolist() == [
         14,
         2**41,
@@ -108,7 +128,7 @@ def test_weighted_tokens_add_their_weights():
 
 
 def test_long_tokens_with_the_same_hash_stay_apart():
-    colliding = tokens.Tokens.from_lines(b"\n".join([b"a" * 30, b"a" * 29 + b"b", b"a" * 31] * 2))
+    colliding = Tokens.from_lines(b"\n".join([b"a" * 30, b"a" * 29 + b"b", b"a" * 31] * 2))
     colliding.keys["head"] = colliding.keys["hash"] = 42
     table = CountTable()
     table.add(colliding, 0)
@@ -121,6 +141,7 @@ def test_long_tokens_with_the_same_hash_stay_apart():
         (5, "not iterable"),
         ({"a": 2}, "unseen.Counts"),
         ([[1], [2]], "hashable"),
+        (np.ones((3, 2)), r"rows as items.*\.ravel\(\)"),
         (pd.DataFrame({"a": [1]}), "read_samples"),
     ],
 )

@@ -12,7 +12,8 @@ from xopen import xopen
 
 from tests.counting import naive
 from unseen import InputError
-from unseen.counting import pipeline, spill
+from unseen.counting import pipeline
+from unseen.counting.table import parts
 from unseen.readers import text_chunks
 from unseen.readers.sources import find_sources
 from unseen.readers.symbols import read_symbols
@@ -163,7 +164,7 @@ def test_text_without_any_ascii_is_still_cut_into_chunks(count_bytes, monkeypatc
 def test_a_spill_changes_neither_profile_nor_order(count_bytes, monkeypatch, memory_limit, cores):
     monkeypatch.setattr(pipeline, "available_cores", lambda: cores)
     monkeypatch.setattr(pipeline, "_LEAST_THREAD_BYTES", 1)
-    monkeypatch.setattr(spill, "_PART_BITS", 2)  # so that parts spill again
+    monkeypatch.setattr(parts, "_PART_BITS", 2)  # so that parts spill again
     ids = np.random.default_rng(0).zipf(1.1, 100_000).tolist()
     endings = ["é", "E\u0301"]
     words = [f"{i}{endings[at % 2]}" * (i % 3 + 1) for at, i in enumerate(ids)]
@@ -182,10 +183,10 @@ def test_counts_stream_commonest_first_with_or_without_a_spill(count_bytes, monk
     monkeypatch.setattr(pipeline, "_TABLES_PER_SHARE", 1 if fits else 1000)
     lines = [f"{i}\udcff" * (i % 5 + 1) for i in np.random.default_rng(0).zipf(1.1, 30_000)]
     data = "\n".join(lines).encode(errors="surrogateescape")
-    _, parts = count_bytes(
+    _, tables = count_bytes(
         data, "lines", 50_000, stream_text_counts, memory_limit=300_000_000, encoding="utf-8"
     )
-    rows = [tuple(row.values()) for part in parts for row in part]
+    rows = [tuple(row.values()) for part in tables for row in part]
     assert rows == Counter(lines).most_common()
 
 

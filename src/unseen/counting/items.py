@@ -1,7 +1,9 @@
 """`count`: pick the fastest exact way to count what is in memory."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,20 +12,35 @@ from unseen.core import Counts, InputError, Origin
 
 # Below this many items, loading the kernels takes longer than they save.
 _KERNEL_ITEMS = 200_000
+# Arrow has no 128-bit integers, and would get the addresses of Python objects.
+_POLARS_ONLY_TYPES = ("Object", "Int128", "UInt128")
+# The types that have a NaN or a NaT.
+_MAY_DIFFER_FROM_ITSELF = (float, complex, Decimal, np.inexact, np.datetime64, np.timedelta64)
 
 
 def count(items: Iterable[Any], *, ordered: bool = False) -> Counts:
     """Count the items of any iterable, array or Series.
 
-    NaN, masked entries and the nulls of a Series are skipped, and a note counts them.
+    None, NaN, NaT, pandas' NA, masked entries and nulls are skipped, and a note counts them.
 
     Parameters
     ----------
     items : iterable of hashable
-        A string gives its characters, and an array of any shape its elements.
+        A list, generator or 1-D array, or a pandas, Polars or Arrow column. A string gives its
+        characters, and bytes their values.
     ordered : bool
         Whether the items come in a meaningful order, as the words of a text do. Estimates then
         allow for bursts. By default they are a bag, drawn independently.
+
+    Returns
+    -------
+    Counts
+        The label and count of each kind. With `ordered`, in order of first appearance.
+
+    See Also
+    --------
+    tokenize : Cut a text into words or n-grams.
+    count_file : Count the items of files.
 
     Examples
     --------
@@ -64,6 +81,12 @@ def _refuse_non_items(items: Any) -> None:
             "A table is not a list of items. Count one of its columns; "
             "or, if it holds counts, pass it to unseen.read_samples."
         )
+    if len(shape := getattr(items, "shape", ())) > 1 and set(shape[1:]) != {1}:
+        raise InputError(
+            f"An array of shape {tuple(shape)} is not a list of items. To count its rows as items, "
+            "pass map(tuple, array.tolist()); to count its elements, array.ravel(); or, if it "
+            "holds counts, pass it to unseen.read_samples."
+        )
     if not np.iterable(items):
         raise InputError(
             f"Cannot count {items!r}: it is not iterable. For a file, use unseen.count_file."
@@ -93,6 +116,8 @@ def _count_pandas(series: Any, ordered: bool) -> tuple[Counts, int]:
 def _count_series(series: Any, ordered: bool) -> tuple[Counts, int]:
     import pyarrow as pa
 
+    if str(getattr(series, "dtype", "")) in _POLARS_ONLY_TYPES:
+        return _count_objects(series.to_list(), ordered)
     if hasattr(series, "to_arrow"):  # Polars 1 streams its categoricals wrongly
         series = series.to_arrow()
     column = pa.chunked_array(series if hasattr(series, "__arrow_c_stream__") else [series])
@@ -127,10 +152,10 @@ def _count_array(array: np.ndarray[Any, Any], ordered: bool) -> tuple[Counts, in
         values = values[~np.isnan(values)]
     missing = array.size - len(values)
     if values.dtype.kind not in "biufmM" or values.itemsize > np.dtype(np.int64).itemsize:
-        counts, not_numbers = _count_objects(values.tolist(), ordered)
-        return counts, missing + not_numbers
+        counts, missing_objects = _count_objects(values.tolist(), ordered)
+        return counts, missing + missing_objects
     if len(values) >= _KERNEL_ITEMS or ordered:
-        from unseen.counting.numbers import count_numbers
+        from unseen.counting.arrays import count_numbers
 
         return count_numbers(values, ordered), missing
     if values.dtype == np.uint8:  # NumPy sorts these slowly
@@ -159,26 +184,29 @@ def _count_objects(items: Iterable[Any], ordered: bool) -> tuple[Counts, int]:
 
 def _count_bag(items: Iterable[Any]) -> tuple[Counts, int]:
     counter = Counter(items)
-    missing = sum(counter.pop(label) for label in _not_numbers(counter))
+    missing = sum(counter.pop(label) for label in _missing_labels(counter))
     counts = np.fromiter(counter.values(), np.int64, len(counter))
     return Counts.adopt(lambda: list(counter), counts), missing
 
 
 def _count_sequence(items: Iterable[Any]) -> tuple[Counts, int]:
     """Number the kinds, and count the numbers."""
-    from unseen.counting.numbers import count_numbers
+    from unseen.counting.arrays import count_numbers
 
     ids: dict[Any, int] = {}
     sequence = np.fromiter((ids.setdefault(item, len(ids)) for item in items), np.int64)
-    present = sequence[~np.isin(sequence, [ids.pop(label) for label in _not_numbers(ids)])]
+    present = sequence[~np.isin(sequence, [ids.pop(label) for label in _missing_labels(ids)])]
     counted = count_numbers(present, ordered=True)
     counts = Counts.from_arrays(list(ids), counted.counts, positions=counted.positions)
     return counts, len(sequence) - len(present)
 
 
-def _not_numbers(labels: Mapping[Any, int]) -> list[Any]:
-    """Find the NaNs. Each differs from every other, so they would all pass for new kinds."""
-    floats = (float, np.floating)
-    if not any(issubclass(kind, floats) for kind in set(map(type, labels))):
+def _missing_labels(labels: Mapping[Any, int]) -> list[Any]:
+    """Find the labels that mean "no value". Each NaN would pass for a new kind."""
+    pandas = sys.modules.get("pandas")
+    nulls = {type(None), *([type(pandas.NA), type(pandas.NaT)] if pandas else [])}
+    types = set(map(type, labels))
+    suspects = {kind for kind in types if issubclass(kind, _MAY_DIFFER_FROM_ITSELF)} | nulls
+    if suspects.isdisjoint(types):
         return []
-    return [label for label in labels if isinstance(label, floats) and np.isnan(label)]
+    return [x for x in labels if type(x) in suspects and (type(x) in nulls or x != x)]

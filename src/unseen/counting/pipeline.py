@@ -9,9 +9,16 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from unseen.core import available_cores, map_on_threads
-from unseen.counting.spill import Spill
-from unseen.counting.table import Batch, CountTable, Limit, batch_size, first_items, item_at
-from unseen.counting.tally import Tally
+from unseen.counting.table.count_table import (
+    Batch,
+    CountTable,
+    Limit,
+    batch_size,
+    first_items,
+    item_at,
+)
+from unseen.counting.table.parts import Spill
+from unseen.counting.table.tally import Tally
 
 _Result = TypeVar("_Result")
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from unseen.core import Counts, Ints, Origin, Positions, Profile, Spans
-from unseen.counting.keys import Kinds
 from unseen.counting.pipeline import Tallied
-from unseen.counting.tally import Tally
+from unseen.counting.table.keys import Kinds
+from unseen.counting.table.tally import Tally
 
 #: Makes the labels of a tally's kinds: a list, or an array.
 Labeller = Callable[[Tally], Any]

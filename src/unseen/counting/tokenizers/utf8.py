@@ -1,11 +1,13 @@
 """Decode UTF-8 in compiled code (RFC 3629)."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from unseen.core import Bytes
-from unseen.counting.keys import PADDING
-from unseen.counting.tokens import padded
+from unseen.counting.table.keys import PADDING
+from unseen.counting.table.tokens import padded
 from unseen.kernels.bits import integer_at
 from unseen.kernels.compile import inline, kernel
 
@@ -44,6 +46,16 @@ def decode_char(text: Bytes, place: int) -> tuple[int, int]:
             payloads, code, size = payloads | fourth, (lead & 0x0F) << 18 | code << 6 | fourth, 4
             is_legal = 0x10000 <= code < CODE_POINTS
     return (code, size) if is_legal and payloads < 1 << _PAYLOAD_BITS else (REPLACEMENT, 1)
+
+
+@inline
+def is_stray(code: int, size: int) -> bool:
+    return (code == REPLACEMENT) & (size == 1)
+
+
+def is_continuation(byte: Any) -> Any:
+    """Whether a byte, or each of an array, lies inside a character."""
+    return byte & 0xC0 == 0x80
 
 
 def code_points(chunk: bytes) -> NDArray[np.uint32]:

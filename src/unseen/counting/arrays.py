@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from unseen.core import Counts, Ints, available_cores, map_on_threads
-from unseen.counting.dense import Numbers, count_bytes, count_window
 from unseen.counting.pipeline import tally_chunks
 from unseen.counting.results import to_counts
+from unseen.counting.table.dense import Numbers, count_bytes, count_window
 from unseen.kernels.compile import kernel
 
 _BATCH_NUMBERS = 1 << 19

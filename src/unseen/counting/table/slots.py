@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen.core import Bytes
-from unseen.counting import keys
-from unseen.counting.keys import Kinds
+from unseen.counting.table import keys
+from unseen.counting.table.keys import Kinds
 from unseen.kernels.bits import integer_at, prefetch, shift_right
 from unseen.kernels.compile import inline, kernel
 
@@ -24,7 +24,8 @@ USAGE = np.dtype([("kinds", np.int64), ("text_bytes", np.int64), ("repeats", np.
 _SLOT_AHEAD, _KIND_AHEAD = 32, 16
 # This many kinds stay in cache, where fetching ahead only costs time.
 _CACHED_KINDS = 4096
-_NO_ROOM = -1
+ABSENT = -1
+_NO_ROOM = -2
 
 
 class Slots(NamedTuple):
@@ -51,7 +52,7 @@ def _after(table: Slots, slot: int) -> int:
 
 @inline
 def _kind_in(table: Slots, slot: int) -> int:
-    """Return the index of a slot's kind; it is negative for an empty slot."""
+    """Return the index of a slot's kind, or `ABSENT`."""
     return integer_at(table.slots, slot) - 1
 
 
@@ -77,25 +78,25 @@ def _append(table: Slots, slot: int, head: int, tail: int, position: int) -> int
 
 
 @inline
-def _locate_short(table: Slots, hashed: int, head: int, tail: int, position: int) -> int:
-    """Return the index of a key's kind, appending one if the key is new."""
+def _probe_short(table: Slots, hashed: int, head: int, tail: int) -> tuple[int, int]:
+    """Return the slot of a key and the index of its kind; or an empty slot, and `ABSENT`."""
     slot = _home(table, hashed)
-    while _kind_in(table, slot) >= 0:
+    while _kind_in(table, slot) != ABSENT:
         index = _kind_in(table, slot)
         kind = table.kinds[np.uint64(index)]
         if ((kind["head"] ^ head) | (kind["tail"] ^ tail)) == 0:
-            return index
+            return slot, index
         slot = _after(table, slot)
-    return _append(table, slot, head, tail, position)
+    return slot, ABSENT
 
 
 @inline
-def _locate_long(
-    table: Slots, hashed: int, head: int, source: Bytes, start: int, length: int, position: int
-) -> int:
-    """The same for a long token, whose text is stored if it is new."""
+def _probe_long(
+    table: Slots, hashed: int, head: int, source: Bytes, start: int, length: int
+) -> tuple[int, int]:
+    """The same for a long token, which lies in `source`."""
     slot = _home(table, hashed)
-    while _kind_in(table, slot) >= 0:
+    while _kind_in(table, slot) != ABSENT:
         index = _kind_in(table, slot)
         kind = table.kinds[np.uint64(index)]
         if (
@@ -103,14 +104,50 @@ def _locate_long(
             and keys.is_long(kind["tail"])
             and keys.equals_stored(source, start, length, table.text, kind["tail"])
         ):
-            return index
+            return slot, index
         slot = _after(table, slot)
+    return slot, ABSENT
+
+
+@inline
+def _locate_short(table: Slots, hashed: int, head: int, tail: int, position: int) -> int:
+    """Return the index of a key's kind, appending one if the key is new."""
+    slot, index = _probe_short(table, hashed, head, tail)
+    return _append(table, slot, head, tail, position) if index == ABSENT else index
+
+
+@inline
+def _locate_long(
+    table: Slots, hashed: int, head: int, source: Bytes, start: int, length: int, position: int
+) -> int:
+    """The same for a long token, whose text is stored if it is new."""
+    slot, index = _probe_long(table, hashed, head, source, start, length)
+    if index != ABSENT:
+        return index
     place = table.usage[0]["text_bytes"]
     if place + keys.stored_size(length) > len(table.text):
         return _NO_ROOM
     table.usage[0]["text_bytes"] += keys.stored_size(length)
     tail = keys.store_token(source, start, length, table.text, place)
     return _append(table, slot, head, tail, position)
+
+
+@inline
+def _fetch_tokens_ahead(table: Slots, tokens: Any, index: int) -> None:
+    if index + _SLOT_AHEAD < len(tokens.keys):
+        far = tokens.keys[np.uint64(index + _SLOT_AHEAD)]
+        near = tokens.keys[np.uint64(index + _KIND_AHEAD)]
+        _fetch_ahead(table, far["hash"], near["hash"])
+
+
+@inline
+def _locate_token(table: Slots, tokens: Any, index: int, position: int) -> int:
+    _fetch_tokens_ahead(table, tokens, index)
+    key = tokens.keys[np.uint64(index)]
+    if keys.is_long(key["tail"]):
+        start, length = tokens.edges[index, 0], tokens.edges[index, 1] - tokens.edges[index, 0]
+        return _locate_long(table, key["hash"], key["head"], tokens.text, start, length, position)
+    return _locate_short(table, key["hash"], key["head"], key["tail"], position)
 
 
 @inline
@@ -146,16 +183,7 @@ def add_tokens(table: Slots, tokens: Any, weights: Any, position: int, start: in
     """Count `Tokens`, the first of which lies at `position`. `weights` may be None."""
     repeats, index = 0, start
     while index < len(tokens.keys):
-        if index + _SLOT_AHEAD < len(tokens.keys):
-            far = tokens.keys[np.uint64(index + _SLOT_AHEAD)]
-            near = tokens.keys[np.uint64(index + _KIND_AHEAD)]
-            _fetch_ahead(table, far["hash"], near["hash"])
-        key, here = tokens.keys[np.uint64(index)], position + index
-        if keys.is_long(key["tail"]):
-            place, length = tokens.edges[index, 0], tokens.edges[index, 1] - tokens.edges[index, 0]
-            found = _locate_long(table, key["hash"], key["head"], tokens.text, place, length, here)
-        else:
-            found = _locate_short(table, key["hash"], key["head"], key["tail"], here)
+        found = _locate_token(table, tokens, index, position + index)
         if found == _NO_ROOM:
             break
         weight = 1 if weights is None else weights[np.uint64(index)]
@@ -163,6 +191,29 @@ def add_tokens(table: Slots, tokens: Any, weights: Any, position: int, start: in
         index += 1
     table.usage[0]["repeats"] += repeats
     return index
+
+
+@kernel
+def add_numbering(table: Slots, tokens: Any, ids: NDArray[np.int32], start: int) -> int:
+    """Write the index of each token's kind to `ids`, without counting it."""
+    for index in range(start, len(ids)):
+        ids[index] = _locate_token(table, tokens, index, 0)
+        if ids[index] == _NO_ROOM:
+            return index
+    return len(ids)
+
+
+@kernel
+def find_tokens(table: Slots, tokens: Any, ids: NDArray[np.int32]) -> None:
+    """Write the index of each token's kind to `ids`, or `ABSENT`. The table is only read."""
+    for index in range(len(ids)):
+        _fetch_tokens_ahead(table, tokens, index)
+        key = tokens.keys[index]
+        if keys.is_long(key["tail"]):
+            start, length = tokens.edges[index, 0], tokens.edges[index, 1] - tokens.edges[index, 0]
+            ids[index] = _probe_long(table, key["hash"], key["head"], tokens.text, start, length)[1]
+        else:
+            ids[index] = _probe_short(table, key["hash"], key["head"], key["tail"])[1]
 
 
 @kernel
@@ -196,6 +247,6 @@ def fill_slots(table: Slots, seed: int) -> None:
         ahead = table.kinds[min(index + _SLOT_AHEAD, size - 1)]
         prefetch(table.slots, _home(table, keys.hash_kind(ahead, seed)))
         slot = _home(table, keys.hash_kind(table.kinds[index], seed))
-        while _kind_in(table, slot) >= 0:
+        while _kind_in(table, slot) != ABSENT:
             slot = _after(table, slot)
         table.slots[slot] = index + 1

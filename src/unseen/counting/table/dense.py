@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from unseen.core import Bytes, Ints
-from unseen.counting import keys
-from unseen.counting.tally import Tally
+from unseen.counting.table import keys
+from unseen.counting.table.tally import Tally
 from unseen.kernels import wrapping
 from unseen.kernels.bits import integer_at, load_word, unsigned_less
 from unseen.kernels.compile import kernel

@@ -1,4 +1,4 @@
-"""Rewrite text so that equal words have equal bytes, and every separator is a zero.
+"""Rewrite text so that equal words have equal bytes, and each separator but a newline is a zero.
 
 ASCII is folded a block at a time. Other characters are looked up in a table that Python fills
 from the Unicode database, a page at a time, as the text needs them.
@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from unseen.core import Bytes, Ints
-from unseen.counting.edges import APOSTROPHE, BLOCK
-from unseen.counting.keys import PADDING
-from unseen.counting.tokens import padded
-from unseen.counting.utf8 import CODE_POINTS, FIRST_NON_ASCII, REPLACEMENT, decode_char
+from unseen.counting.table.keys import PADDING
+from unseen.counting.table.tokens import NEWLINE, padded
+from unseen.counting.tokenizers.edges import APOSTROPHE, BLOCK
+from unseen.counting.tokenizers.utf8 import CODE_POINTS, FIRST_NON_ASCII, decode_char, is_stray
 from unseen.kernels import vectors
 from unseen.kernels.bits import leading_zeros, store_word, trailing_zeros
 from unseen.kernels.compile import inline, kernel
@@ -84,7 +84,7 @@ def _fill_page(spellings: _Spellings, code: int, keep_case: bool) -> None:
 
 def _spell(char: str, keep_case: bool) -> str:
     if not is_word_char(char):
-        return "\0"
+        return char if char == "\n" else "\0"
     if char in _APOSTROPHES:
         return "'"
     return char if keep_case else char.casefold()
@@ -93,7 +93,7 @@ def _spell(char: str, keep_case: bool) -> str:
 @inline
 def _fold_ascii(block: vectors.Vector, case_bit: int) -> vectors.Vector:
     is_letter = ((block | _CASE_BIT) - (_CAPITAL_A | _CASE_BIT)) < 26
-    is_kept = ((block - _ZERO) < 10) | (block == APOSTROPHE)
+    is_kept = ((block - _ZERO) < 10) | (block == APOSTROPHE) | (block == NEWLINE)
     return vectors.where(is_letter, block | case_bit, vectors.where(is_kept, block, 0))
 
 
@@ -119,6 +119,6 @@ def _fold(
             if not spelled_size:
                 return read, written, strays, code
             store_word(folded, written, spellings.words[np.uint64(code)])
-            strays += (code == REPLACEMENT) & (size == 1)
+            strays += is_stray(code, size)
             read, written = read + size, written + spelled_size
     return read, written, strays, 0

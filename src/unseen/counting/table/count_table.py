@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from unseen.core import Ints
-from unseen.counting import keys, slots
-from unseen.counting.dense import tally_small_codes
-from unseen.counting.tally import Tally
-from unseen.counting.tokens import Tokens
+from unseen.core import Bytes, Ints
+from unseen.counting.table import keys, slots
+from unseen.counting.table.dense import tally_small_codes
+from unseen.counting.table.tally import Tally
+from unseen.counting.table.tokens import KEEP_STRAYS, Tokens
 
 _FIRST_KINDS = 1 << 13
 _FIRST_TEXT_BYTES = 1 << 19
@@ -67,25 +68,26 @@ class CountTable:
     def add(self, batch: Batch, position: int) -> None:
         """Count a batch whose first item lies at `position`, after all earlier ones."""
         if isinstance(batch, Tokens):
-            self._add_all(slots.add_tokens, len(batch.keys), batch, None, position)
+            self.fill(slots.add_tokens, len(batch.keys), batch, None, position)
         elif isinstance(batch, Weighted):
-            self._add_all(slots.add_tokens, len(batch.weights), *batch, position)
+            self.fill(slots.add_tokens, len(batch.weights), *batch, position)
         elif small := tally_small_codes(batch, position):
             tally, repeats = small
             self.merge(tally)
             self._usage["repeats"] += repeats
         else:
-            self._add_all(slots.add_integers, len(batch), batch, position, keys.SEED)
+            self.fill(slots.add_integers, len(batch), batch, position, keys.SEED)
 
     def merge(self, tally: Tally) -> None:
-        self._add_all(slots.add_kinds, len(tally.kinds), *tally, keys.SEED)
+        self.fill(slots.add_kinds, len(tally.kinds), *tally, keys.SEED)
 
-    def _add_all(self, add: Callable[..., int], size: int, *arguments: Any) -> None:
+    def fill(self, add: Callable[..., int], size: int, *arguments: Any) -> None:
+        """Run a kernel of `slots` through `size` items, making room whenever it stops."""
         done = 0
-        while (done := add(self._arrays(), *arguments, done)) < size:
+        while (done := add(self.arrays(), *arguments, done)) < size:
             self._make_room()
 
-    def _arrays(self) -> slots.Slots:
+    def arrays(self) -> slots.Slots:
         bits = len(self._slots).bit_length() - 1
         return slots.Slots(self._slots, bits, self._kinds, self._text, self._usage)
 
@@ -103,9 +105,45 @@ class CountTable:
         elif lacks_kinds:
             self._kinds = _enlarged(self._kinds, kind_room)
             self._slots = np.zeros(_SLOTS_PER_KIND * kind_room, _SLOT)
-            slots.fill_slots(self._arrays(), keys.SEED)
+            slots.fill_slots(self.arrays(), keys.SEED)
         else:
             self._text = _enlarged(self._text, text_room)
+
+
+class Vocabulary:
+    """Numbers tokens from 0, in order of first appearance."""
+
+    def __init__(self) -> None:
+        self._table = CountTable()
+
+    def __len__(self) -> int:
+        return len(self.content.kinds)
+
+    @property
+    def content(self) -> Tally:
+        """The tokens, in the order of their numbers. They are not counted."""
+        return self._table.content
+
+    def add(self, tokens: Tokens) -> NDArray[np.int32]:
+        """Return the number of each token, numbering new ones. For one thread at a time."""
+        ids = np.empty(len(tokens.keys), np.int32)
+        self._table.fill(slots.add_numbering, len(ids), tokens, ids)
+        return ids
+
+    def find(self, tokens: Tokens) -> NDArray[np.int32]:
+        """Return the number of each token, or -1. Threads may do so at once, while none adds."""
+        ids = np.empty(len(tokens.keys), np.int32)
+        slots.find_tokens(self._table.arrays(), tokens, ids)
+        return ids
+
+    def spell(self) -> tuple[Bytes, Ints]:
+        return self.content.spell()
+
+    def to_lines(self) -> bytes:
+        return self.content.to_lines()
+
+    def to_strings(self) -> list[str]:
+        return self.content.to_strings(KEEP_STRAYS)
 
 
 def batch_size(batch: Batch) -> int:

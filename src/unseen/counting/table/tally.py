@@ -1,13 +1,13 @@
 """Kinds with their counts and positions, outside a table."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from unseen.core import Bytes, Ints
-from unseen.counting import keys
-from unseen.counting.tokens import NEWLINE, Tokens
+from unseen.counting.table import keys
+from unseen.counting.table.tokens import NEWLINE, Tokens
 from unseen.kernels.bits import store_word
 from unseen.kernels.compile import kernel
 
@@ -20,27 +20,34 @@ class Tally(NamedTuple):
 
     def to_lines(self) -> bytes:
         """Join the kinds' tokens with newlines."""
-        return self._spell()[0].tobytes()
+        return self.spell()[0].tobytes()
 
     def to_strings(self, errors: str) -> list[str]:
         """Decode each kind's token from UTF-8."""
-        lines, starts = self._spell()
+        lines, starts = self.spell()
         strings = str(lines.data, "utf-8", errors).split("\n")
         if len(strings) == len(self.kinds):
             return strings
         bounds = pairwise(starts.tolist())  # some tokens hold a newline themselves
         return [str(lines[start : after - 1].data, "utf-8", errors) for start, after in bounds]
 
+    def to_arrow(self) -> Any:
+        """Return the kinds' tokens as an array of Arrow's large binaries."""
+        import pyarrow as pa
+
+        buffers = [None, *map(pa.py_buffer, reversed(self.spell(gap=0)))]
+        return pa.Array.from_buffers(pa.large_binary(), len(self.kinds), buffers)
+
     def take(self, indices: Ints) -> "Tally":
         return Tally(self.kinds.take(indices), self.text)
 
-    def _spell(self) -> tuple[Bytes, Ints]:
-        """Return the joined tokens, and where each starts, and where one more would."""
+    def spell(self, gap: int = 1) -> tuple[Bytes, Ints]:
+        """Join the tokens with one newline or none; add where each starts, and one more would."""
         starts = np.zeros(len(self.kinds) + 1, np.int64)
-        _measure_lines(self, starts)
+        _measure_lines(self, gap, starts)
         lines = np.empty(starts[-1] + keys.PADDING, np.uint8)
-        _write_lines(self, starts, lines)
-        return lines[: max(starts[-1] - 1, 0)], starts
+        _write_lines(self, gap, starts, lines)
+        return lines[: max(starts[-1] - gap, 0)], starts
 
     def respelled(self, tokens: Tokens) -> "Tally":
         """Give kind i the spelling of token i. Kinds that now share one are not yet merged."""
@@ -51,17 +58,17 @@ class Tally(NamedTuple):
 
 
 @kernel
-def _measure_lines(tally: Tally, starts: Ints) -> None:
+def _measure_lines(tally: Tally, gap: int, starts: Ints) -> None:
     for index, kind in enumerate(tally.kinds):
         if keys.is_long(kind["tail"]):
             length = keys.stored_token(tally.text, kind["tail"])[1]
         else:
             length = keys.short_length(kind["tail"])
-        starts[index + 1] = starts[index] + length + 1
+        starts[index + 1] = starts[index] + length + gap
 
 
 @kernel
-def _write_lines(tally: Tally, starts: Ints, lines: Bytes) -> None:
+def _write_lines(tally: Tally, gap: int, starts: Ints, lines: Bytes) -> None:
     for index, kind in enumerate(tally.kinds):
         if keys.is_long(kind["tail"]):
             start, length = keys.stored_token(tally.text, kind["tail"])
@@ -69,7 +76,7 @@ def _write_lines(tally: Tally, starts: Ints, lines: Bytes) -> None:
         else:
             store_word(lines, starts[index], kind["head"])
             store_word(lines, starts[index] + keys.WORD_BYTES, kind["tail"])
-        lines[starts[index + 1] - 1] = NEWLINE
+        lines[starts[index + 1] - gap] = NEWLINE
 
 
 @kernel

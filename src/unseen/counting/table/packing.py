@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unseen.core import Bytes, Ints
-from unseen.counting import keys
-from unseen.counting.tally import Tally
+from unseen.counting.table import keys
+from unseen.counting.table.tally import Tally
 from unseen.kernels.bits import integer_at, leading_zeros, load_word, shift_right, store_word
 from unseen.kernels.compile import inline, kernel
 

@@ -1,19 +1,16 @@
 """Tallies that do not fit in memory wait on disk, sorted into parts that merge one by one."""
 
-import os
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from unseen.core import InputError, Ints, map_on_threads
-from unseen.counting import keys
-from unseen.counting.packing import PartSizes, pack_parts, unpack
-from unseen.counting.table import CountTable, Limit
-from unseen.counting.tally import Tally
+from unseen.core import Ints, explaining_full_disk, map_on_threads, scratch_file
+from unseen.counting.table import keys
+from unseen.counting.table.count_table import CountTable, Limit
+from unseen.counting.table.packing import PartSizes, pack_parts, unpack
+from unseen.counting.table.tally import Tally
 
 _Result = TypeVar("_Result")
 
@@ -47,10 +44,8 @@ class Spill:
 
     def add(self, tally: Tally) -> None:
         packed, sizes = pack_parts(tally, _PART_BITS, self._seed)
-        with self._lock, _explaining_failure():
-            # Left to itself, tempfile passes over an unwritable TMPDIR, and may fill a small /tmp.
-            folder = os.environ.get("TMPDIR") or None
-            self._file = self._file or tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        with self._lock, explaining_full_disk():
+            self._file = self._file or scratch_file()
             offsets = self._file.tell() + sizes.packed_bytes.cumsum() - sizes.packed_bytes
             self._runs.append(_Run(offsets, sizes))
             self._file.write(packed.data)
@@ -79,18 +74,7 @@ class Spill:
     def _read(self, run: _Run, part: int) -> Tally:
         file: Any = self._file
         packed = np.empty(run.sizes.packed_bytes[part], np.uint8)
-        with self._lock, _explaining_failure():
+        with self._lock:
             file.seek(run.offsets[part])
             file.readinto(packed)
         return unpack(packed, run.sizes.kinds[part], run.sizes.text_bytes[part])
-
-
-@contextmanager
-def _explaining_failure() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"The counts do not fit in memory, and the temporary folder failed: {error.strerror}. "
-            "Set TMPDIR to a folder with more room, or raise the memory limit."
-        ) from error

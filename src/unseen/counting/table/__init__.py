@@ -1,0 +1,1 @@
+"""The hash table that all counting shares, what goes into it, and what comes out."""
