@@ -19,6 +19,7 @@ from .core import Profile as Profile
 from .core import Replicates as Replicates
 from .core import Table as Table
 from .counting import count as count
+from .counting import tokenize as tokenize
 from .estimators import Curve as Curve
 from .estimators import Distribution as Distribution
 from .estimators import accumulation_curve as accumulation_curve
