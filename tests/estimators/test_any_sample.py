@@ -12,10 +12,14 @@ from unseen.estimators import METHODS
 
 _numbers = st.integers(1, 8) | st.integers(1, 300) | st.integers(1, 2**63 - 1)
 _profiles = st.dictionaries(_numbers, _numbers, min_size=1, max_size=8).map(Profile)
-samples = _profiles | st.builds(
+any_samples = _profiles | st.builds(
     lambda profile, spare: Incidence(profile, int(profile.times[-1]) + spare),
     _profiles,
     st.sampled_from([0, 1, 50]),
+)
+# Those that have every estimate: not filtered, not capped, and of two units or more.
+samples = any_samples.map(lambda sample: sample.filtered_below(1)).filter(
+    lambda sample: not estimators.diagnose(sample).notes
 )
 
 
@@ -90,7 +94,7 @@ def test_an_unknown_method_lists_the_known_ones(name):
         (lambda s: estimators.richness({}), "empty"),
         (lambda s: estimators.richness(s, confidence_level=95), "between 0 and 1"),
         (lambda s: estimators.entropy(s, unit="hartleys"), "bits, nats"),
-        (lambda s: estimators.diversity(s, q=0.5), "q must be"),
+        (lambda s: estimators.diversity(s, q=-1), "q must be"),
         (lambda s: estimators.mass(s, -1), "whole number"),
         (lambda s: estimators.new_species(s, -1), "additional"),
         (lambda s: estimators.new_species(s, math.nan), "additional"),

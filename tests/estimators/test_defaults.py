@@ -102,11 +102,11 @@ def test_a_filtered_profile_gives_about_the_estimates_of_the_whole(lowest):
     whole = datasets.load("shakespeare")
     damaged = Profile({times: kinds for times, kinds in whole.items() if times >= lowest})
     for estimator in estimators.missing_mass, lambda s: estimators.new_species(s, whole.n):
-        restored, original = estimator(damaged), estimator(whole).value
+        restored, original = estimator(damaged.filtered_below(lowest)), estimator(whole).value
         assert restored.low < original < restored.high
         assert 0.5 < restored.value / original < 2
 
 
-@pytest.mark.parametrize("profile", [{2: 3, 3: 4, 9: 2}, {1000: 50}, {2: 900, 4: 300, 6: 100}])
-def test_small_balanced_or_doubled_samples_get_no_invented_singletons(profile):
+@pytest.mark.parametrize("profile", [{2: 3, 3: 4, 9: 2}, {1000: 50}, {2: 4}])
+def test_small_or_balanced_samples_are_not_called_filtered(profile):
     assert estimators.missing_mass(Profile(profile)).value == 0

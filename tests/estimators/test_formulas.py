@@ -8,7 +8,7 @@ from pytest import approx  # noqa: PT013
 
 from tests.estimators import naive
 from unseen import Counts, Incidence, Profile, estimators
-from unseen.estimators import subsamples
+from unseen.estimators import hypergeometric
 
 ABRACADABRA = Counts({"a": 5, "b": 2, "r": 2, "c": 1, "d": 1})
 
@@ -35,14 +35,16 @@ def test_rarefaction_is_the_mean_over_all_subsamples(size):
 @pytest.mark.parametrize("times", [1, 2, 24, 27, 60, 400, 990, 1000])
 @pytest.mark.parametrize("drawn", [1, 30, 450, 999, 1000])
 def test_mean_log_count_on_both_sides_of_the_switch_to_a_series(times, drawn):
-    found = subsamples.mean_log_count(np.array([times * 1.0]), np.array([[drawn * 1.0]]), 1000.0)
+    found = hypergeometric.mean_log_count(
+        np.array([times * 1.0]), np.array([[drawn * 1.0]]), 1000.0
+    )
     assert found[0] == approx([naive.mean_log_count(times, drawn, 1000)], abs=1e-10)
 
 
 @pytest.mark.parametrize("size", [120, 10**6, 10**12, 2**62])
 def test_the_chance_of_missing_a_kind_stays_precise_in_huge_samples(size):
     times = np.array([1.0, 2, 70])
-    found = subsamples.log_chance_absent(times, np.array([float(size // 4)]), float(size))
+    found = hypergeometric.log_chance_absent(times, np.array([float(size // 4)]), float(size))
     assert found == approx([naive.log_chance_absent(int(j), size // 4, size) for j in times], 1e-11)
 
 

@@ -32,7 +32,9 @@ def test_many_samples_give_a_table_with_the_same_columns_for_each():
 
 def test_a_filtered_sample_grows_in_multiples_of_its_restored_size():
     whole = datasets.load("exome")
-    summary = summarize(Profile({times: kinds for times, kinds in whole.items() if times > 1}))
+    summary = summarize(
+        Profile({times: kinds for times, kinds in whole.items() if times > 1}).filtered_below(2)
+    )
     assert 0.5 < min(summary.new_species) / whole.n < 2
 
 

@@ -62,7 +62,7 @@ def print_results(tables: list[Table], samples: Mapping[str, Sample], form: Form
     for sentence in reading_notes(sample.origin for sample in samples.values()):
         print_note(sentence)
     if form == "text":
-        hidden = {"notes"} if len(samples) > 1 else {"notes", "sample"}
+        hidden = {"notes", "by", "design"} | ({"sample"} if len(samples) == 1 else set())
         table = Table({name: table[name] for name in table.columns if name not in hidden})
     print_table(table, form)
     for name, note in notes:

@@ -10,9 +10,10 @@ from unseen.core.counts import Counts
 from unseen.core.errors import InputError
 from unseen.core.incidence import Incidence
 from unseen.core.profile import Profile
+from unseen.core.replicates import Replicates
 
 #: Each has `n`, `distinct`, `profile`, `origin` and `recording`.
-Sample = Counts | Profile | Incidence
+Sample = Counts | Profile | Incidence | Replicates
 
 _Name = TypeVar("_Name")
 _Sample = TypeVar("_Sample", bound=Sample)
@@ -54,15 +55,20 @@ def as_one_table(samples: Mapping[_Name, _Sample]) -> dict[_Name, _Sample]:
         for name, sample in samples.items()
         if not isinstance(sample, Incidence) and not sample.recording.table_profile
     }
-    if len(loose) < 2:
+    members = [
+        member
+        for sample in loose.values()
+        for member in (sample.values() if isinstance(sample, Replicates) else [sample])
+    ]
+    if len(members) < 2:
         return dict(samples)
     summed = np.zeros(_TABLE_COUNTS)
-    for profile in map(_unordered_profile, loose.values()):
+    for profile in map(_unordered_profile, members):
         rare = profile.times.searchsorted(_TABLE_COUNTS)
         summed[profile.times[:rare]] += profile.kinds[:rare]
     table = tuple(map(int, summed[1:]))
     recordings = {
-        own: replace(own, table_profile=table, table_samples=len(loose))
+        own: replace(own, table_profile=table, table_samples=len(members))
         for own in {sample.recording for sample in loose.values()}
     }
     marked: dict[_Name, Any] = {

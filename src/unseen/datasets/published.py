@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from unseen.core import Incidence, Origin, Profile, Sample, choose
+from unseen.core.recording import Recording
 
 
 def names() -> tuple[str, ...]:
@@ -27,7 +28,11 @@ def load(name: str) -> Sample | dict[str, Sample]:
     entry = choose(_entries(), name.lower() if isinstance(name, str) else name, "example")
     notes = (f"Source: {entry['credit']}", *filter(None, [entry.get("caveat")]))
     origin = Origin(f"a published profile: {entry['about']}", entry["items"], notes)
-    samples = {site: _sample(rows, origin) for site, rows in entry["samples"].items()}
+    recording = Recording(**entry.get("recording", {}))
+    samples = {
+        site: _sample(rows, origin).with_recording(recording)
+        for site, rows in entry["samples"].items()
+    }
     return samples if len(samples) > 1 else samples.popitem()[1]
 
 

@@ -1,118 +1,155 @@
-"""A probability for every kind, seen or not."""
+"""The result of smoothing: probabilities by label and by count."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
-from unseen.core import InputError, choose, positive_number, whole_number
-from unseen.estimators.assessment import Assessment, assess, assess_as_bag
-from unseen.estimators.batch import per_sample
-from unseen.estimators.classical import smoothing
+from unseen.core import Counts, Floats, Incidence, InputError, Ints, Table, as_counts, whole_number
 from unseen.estimators.classical.smoothing import Smoothed
-from unseen.estimators.intervals import normal_score
-from unseen.estimators.mixture.posterior import expected_counts
-from unseen.estimators.outlooks.bag import BagOutlook
-from unseen.estimators.smoothed_counts import Distribution
-from unseen.estimators.survey import Survey
+from unseen.estimators.designs.growth import GrowthModel
+from unseen.estimators.intervals import clopper_pearson
 
-_SMOOTHERS: Mapping[str, Callable[[Survey], Smoothed]] = {
-    "simple-good-turing": smoothing.simple_good_turing,
-    "orlitsky-suresh": smoothing.orlitsky_suresh,
-}
-#: What each additive method adds to every count; None leaves it to the user.
-_ALPHAS = {"add-alpha": None, "laplace": 1.0, "kt": 0.5}
-METHODS = {"mixture": None, **_SMOOTHERS, **_ALPHAS}
-
-# With no singletons, the unseen get the weight of those the fit expects, but at least this.
-_LEAST_UNSEEN_ITEMS = 0.1
-
-_NO_SINGLETONS_NOTE = (
-    "There are no singletons, so this method leaves nothing for unseen kinds. The default does."
-)
+# Counts below this are looked up in a dense array; the few kinds above it are searched for.
+_DENSE_COUNTS = 4096
 
 
-@per_sample
-def distribution(
-    sample: Any,
-    *,
-    method: str | None = None,
-    alphabet_size: int | None = None,
-    alpha: float | None = None,
-    confidence_level: float = 0.95,
-) -> Distribution:
-    """Give every kind a probability. With the unseen mass, they sum to 1.
+class Distribution:
+    """The probability of each kind. Kinds with equal counts get equal probabilities.
 
-    Parameters
+    Attributes
     ----------
-    sample : Counts, Profile, Incidence or mapping of label to count
-        A mapping of name to sample gives one table, with a row for each count of each.
-    method : str, optional
-        "mixture", "simple-good-turing", "orlitsky-suresh", "add-alpha", "laplace" or "kt".
-    alphabet_size : int, optional
-        How many kinds there are in all. The additive methods need it, and so does the
-        probability of one unseen kind.
-    alpha : float, optional
-        What "add-alpha" adds to each count.
-
-    Examples
-    --------
-    >>> letters = distribution({"a": 5, "b": 2}, method="laplace", alphabet_size=3)
-    >>> letters.probability(["a", "b", "c"])
-    array([0.6, 0.3, 0.1])
+    unseen_mass : float
+        The probability of all unseen kinds together.
+    alphabet_size : int or None
+        If given, the unseen kinds share `unseen_mass` equally.
     """
-    z = normal_score(confidence_level)
-    if method is not None:
-        choose(METHODS, method, "method")
-    if (alpha is not None) != (method == "add-alpha"):
-        raise InputError('alpha and method="add-alpha" go together: give both or neither.')
-    survey = Survey(sample)
-    if alphabet_size is not None:
-        alphabet_size = _alphabet_size(alphabet_size, survey)
 
-    notes: tuple[str, ...] = ()
-    if method in _ALPHAS:
-        smoothed = _additive(survey, method, _ALPHAS[method] or alpha, alphabet_size)
-    elif method and method in _SMOOTHERS:
-        smoothed = _SMOOTHERS[method](survey)
-        notes = () if smoothed.unseen_mass else (_NO_SINGLETONS_NOTE,)
-    else:
-        assessment = (assess_as_bag if method else assess)(survey, z)
-        smoothed, notes = _by_mixture(survey, assessment), assessment.notes
-    if alphabet_size == survey.distinct:
-        smoothed = smoothing.share_out(survey, smoothed.per_kind, 0.0)
-    method = method or "mixture"
-    return Distribution(survey, smoothed, alphabet_size, confidence_level, method, notes)
+    def __init__(
+        self,
+        model: GrowthModel,
+        smoothed: Smoothed,
+        alphabet_size: int | None,
+        notes: tuple[str, ...],
+    ) -> None:
+        self._survey = model.survey
+        self._per_kind = smoothed.per_kind
+        self.unseen_mass = float(smoothed.unseen_mass)
+        self.alphabet_size = alphabet_size
+        self.confidence_level = model.confidence_level
+        self.method = model.method
+        self.design = model.design
+        self.notes = notes
 
+    def probability(self, label: Any) -> Any:
+        """Return the probability of a label, or an array for a list or array of labels."""
+        if isinstance(label, Hashable) and not isinstance(label, range | Iterator):
+            found = self._by_label.get(label)
+            return self._one_unseen_kind() if found is None else found
+        shape = getattr(label, "shape", -1)
+        labels = np.ravel(label).tolist() if hasattr(label, "shape") else label
+        if getattr(getattr(label, "dtype", None), "kind", "") in ("m", "M"):
+            labels = np.ravel(label)  # tolist would turn times into bare integers
+        chances = np.fromiter(map(self._by_label.get, labels, repeat(-1)), np.float64)
+        return self._with_unseen(chances, chances < 0).reshape(shape)
 
-def _alphabet_size(value: Any, survey: Survey) -> int:
-    size = whole_number(value, "alphabet_size", least=1)
-    if size < survey.distinct:
-        raise InputError(
-            f"alphabet_size is {size:,}, but the sample has {survey.distinct:,} kinds."
-        )
-    return size
+    def by_count(self, j: Any) -> Any:
+        """Return the probability of one kind seen `j` times, or an array for many counts.
 
+        Counts that do not occur in the sample are interpolated.
+        """
+        counts = as_counts(np.ravel(j), lambda _: "A count")
+        chances = self._dense[np.minimum(counts, len(self._dense) - 1)]
+        large = counts >= len(self._dense)
+        chances[large] = self._interpolated(counts[large])
+        chances = self._with_unseen(chances, counts == 0)
+        return chances.reshape(np.shape(j)) if np.ndim(j) else float(chances[0])
 
-def _additive(survey: Survey, method: str, alpha: Any, alphabet_size: int | None) -> Smoothed:
-    if alphabet_size is None:
-        raise InputError(
-            f"The method {method!r} needs the alphabet size: how many kinds there are in all. "
-            "Give alphabet_size (--alphabet-size), or use the default method."
-        )
-    return smoothing.add_alpha(survey, positive_number(alpha, "alpha"), alphabet_size)
+    def interval(self, j: Any) -> tuple[Any, Any]:
+        """Return the limits for the probability of one kind seen `j` times.
 
+        They are Clopper and Pearson's, which hold whatever the other kinds are like, widened
+        where needed to include the estimate.
+        """
+        value, survey = self.by_count(j), self._survey
+        seen = np.minimum(np.asarray(j, np.float64), float(survey.size))
+        _, low, high = clopper_pearson(seen, float(survey.size), self.confidence_level)
+        per_unit = survey.items_per_unit
+        return np.minimum(low / per_unit, value), np.maximum(high / per_unit, value)
 
-def _by_mixture(survey: Survey, assessment: Assessment[BagOutlook]) -> Smoothed:
-    """Leave the missing mass to the unseen, unless that would rule some kind out."""
-    outlook = assessment.outlook
-    whole, unseen_mass = outlook.survey, float(outlook.missing_mass.value)
-    weights = expected_counts(whole, outlook.mixture)[-len(survey.times) :]
-    if unseen_mass == 0:
-        singletons = float(outlook.mixture.chances(np.ones(1))[0] @ outlook.mixture.kinds)
-        unseen_mass = min(max(singletons, _LEAST_UNSEEN_ITEMS), 1) / (survey.n + 1)
-    elif unseen_mass == 1:
-        seen = min(float(survey.kinds @ weights) / survey.n, 1 / 2)
-        unseen_mass = min(1 - seen, math.nextafter(1, 0))
-    return smoothing.share_out(survey, weights, unseen_mass)
+    @property
+    def has_labels(self) -> bool:
+        """Whether the sample had labels, or was only a profile."""
+        return isinstance(self._labelled, Counts)
+
+    def to_table(self, *, labels: bool = False, top: int | None = None) -> Table:
+        """Return a row for each count, or for each label; only the `top` commonest if given.
+
+        The first row is that of all unseen kinds. ``probability`` is that of one kind, with its
+        limits, and ``mass`` that of all the row's kinds.
+        """
+        survey = self._survey
+        times, kinds = survey.profile.to_arrays()
+        low, high = self.interval(times)
+        if labels:
+            seen = self._counts.to_table(top).columns
+            rows, masses = times.searchsorted(seen["count"]), self._per_kind
+        else:
+            rows = np.arange(len(times))
+            if top is not None:
+                rows = rows[max(len(rows) - whole_number(top, "top"), 0) :]
+            seen = {"count": times[rows].tolist(), "kinds": kinds[rows].tolist()}
+            masses = survey.kinds * self._per_kind
+        by_row = {"mass": masses, "probability": self._per_kind, "low": low, "high": high}
+        seen |= {name: cells[rows].tolist() for name, cells in by_row.items()}
+        unseen: dict[str, Any] = {"count": 0, "mass": self.unseen_mass}
+        if self.alphabet_size is not None:
+            unseen["kinds"] = self.alphabet_size - survey.distinct
+            unseen["probability"] = self._one_unseen_kind()
+        return Table({name: [unseen.get(name), *cells] for name, cells in seen.items()})
+
+    @property
+    def _labelled(self) -> Any:
+        sample = self._survey.sample
+        return sample.counts if isinstance(sample, Incidence) else getattr(sample, "pooled", sample)
+
+    @property
+    def _counts(self) -> Counts:
+        if not self.has_labels:
+            raise InputError("A profile has no labels. Ask for probabilities by count instead.")
+        return self._labelled
+
+    @cached_property
+    def _by_label(self) -> dict[Any, float]:
+        chances = self.by_count(self._counts.counts).tolist()
+        return dict(zip(self._counts.labels, chances, strict=True))
+
+    @cached_property
+    def _dense(self) -> Floats:
+        return self._interpolated(np.arange(min(self._survey.times[-1] + 1, _DENSE_COUNTS)))
+
+    def _interpolated(self, counts: Ints | Floats) -> Floats:
+        times = self._survey.times
+        inside = np.clip(counts.astype(np.float64), times[0], times[-1])
+        return np.minimum(np.interp(inside, times, self._per_kind) * (counts / inside), 1)
+
+    def _with_unseen(self, chances: Floats, unseen: Any) -> Floats:
+        if unseen.any():
+            chances[unseen] = self._one_unseen_kind()
+        return chances
+
+    def _one_unseen_kind(self) -> float:
+        if self.alphabet_size is None:
+            raise InputError(
+                f"All unseen kinds together have the probability {self.unseen_mass:.4g} "
+                "(unseen_mass). For that of one, give alphabet_size: how many kinds there are."
+            )
+        return self.unseen_mass / max(self.alphabet_size - self._survey.distinct, 1)
+
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.to_table()), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return self.to_table().to_html()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from unseen.core import Floats, Incidence, InputError, as_sample
+from unseen.core import Floats, Incidence, InputError, Spans, as_sample
 
 
 class NoEstimateError(InputError):
@@ -40,6 +40,11 @@ class Survey:
     def size_unit(self) -> str:
         """What `size` counts, in the plural."""
         return "units" if self.units else self.sample.origin.items
+
+    @property
+    def spans(self) -> Spans | None:
+        """The order of the items, if they were read as a sequence."""
+        return None if self.units else self.profile.spans
 
     @property
     def times(self) -> Floats:

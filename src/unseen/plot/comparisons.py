@@ -19,7 +19,7 @@ _USUAL_ROWS, _ROW_HEIGHT = 13, 0.2
 def comparison(table: Table, *, ax: Axes | None = None) -> Axes:
     """Plot the table from `unseen.compare`: each sample's diversity and interval, richest first."""
     check_kind(table, Table, "the result of unseen.compare")
-    rows = [row for row in table if row.get("value") is not None]
+    rows = [row for row in table if row.get("value") is not None and not math.isnan(row["value"])]
     if not rows or len({row["q"] for row in rows}) > 1:
         raise InputError("Pass a table from unseen.compare, of one order q, with an estimate.")
     ranked = Table.from_rows(sorted(rows, key=lambda row: -row["value"]))

@@ -89,7 +89,8 @@ def smoothing(sample: Any, distribution: Any = None, *, ax: Axes | None = None) 
     raw = ax.axhline(1, color=NEUTRAL, linestyle=DASHED, linewidth=1)
     for number, one in enumerate(named.values()):
         style = look(number).points(linestyle="-", ms=4, markevery=0.04)
-        ax.plot(seen.times, one.by_count(seen.times) / shares, **style)
+        ratios = one.by_count(seen.times) / shares
+        ax.plot(seen.times, ratios, **({} if np.isnan(ratios).all() else style))
     frame(ax, "Times seen", "Smoothed probability / raw share", x_scale="log")
     ax.set_ylim(0, max(1.5, ax.get_ylim()[1]))
     counts = seen.times[seen.times <= _RAW_COUNTS].tolist()

@@ -63,4 +63,5 @@ def examine(
         if progress:
             progress(len(found), len(samples))
     comparable = {name: sample for name, sample in samples.items() if sample.n}
-    return Findings(found, estimators.compare(comparable, **level) if len(comparable) > 1 else None)
+    alike = len(comparable) > 1 and len({hasattr(s, "units") for s in comparable.values()}) == 1
+    return Findings(found, estimators.compare(comparable, **level) if alike else None)

@@ -169,7 +169,7 @@ def summaries(
     amounts = None if additional is None else _amounts(additional)
     keep_empty = len(samples) > 1 if keep_empty is None else keep_empty
     found = []
-    for name, data in samples.items():
+    for name, data in (estimators.named_samples(samples) or samples).items():
         sample = as_sample(data)
         units = getattr(sample, "units", None)
         counts = sample.n, sample.distinct, sample.profile[1], units
@@ -198,7 +198,7 @@ def _amounts(additional: Any) -> list[Any]:
 def _with_estimates(
     summary: Summary, sample: Any, amounts: list[float] | None, level: float
 ) -> Summary:
-    size = estimators.restored_size(sample)
+    size = estimators.diagnose(sample).size
     if amounts is None:
         amounts = [(growth - 1) * size for growth in _GROWTHS]
     return replace(

@@ -53,6 +53,8 @@ def headline(summary: Summary) -> str:
     """Say in one sentence how much a sample that is not empty lacks."""
     missing = summary.missing_mass
     assert missing
+    if math.isnan(missing.value):
+        return "This sample cannot tell how much it lacks."
     if missing.value == 0:
         share = "Few" if missing.high > 0.4 else f"At most {_share_in_words(missing.high)}"
     elif missing.value > 0.99:
@@ -107,6 +109,8 @@ def figure_rows(summary: Summary) -> list[tuple[str, str, str]]:
 
 
 def _cells(estimate: Estimate, show: Callable[[float], str]) -> tuple[str, str]:
+    if math.isnan(estimate.value):
+        return "unknown", ""
     low = show(estimate.low)
     if math.isinf(estimate.low):
         return low, ""

@@ -77,9 +77,14 @@ def _as_estimator(method: Any, target: Target, confidence_level: float) -> Estim
     options: dict[str, Any] = {"method": None if method == "default" else method}
     if target.estimator != "distribution":
         options["confidence_level"] = confidence_level
-    estimator = functools.partial(getattr(estimators, target.estimator), **options)
+    estimator = functools.partial(_of_whole_sample, getattr(estimators, target.estimator), options)
     estimator(_PROBE, *([_PROBE.n] if target.estimator == "new_species" else []))
     return estimator
+
+
+def _of_whole_sample(estimator: Any, options: dict[str, Any], sample: Any, *more: Any) -> Any:
+    """A drawn sample was not filtered, even if by chance it looks so."""
+    return estimator(sample.filtered_below(1), *more, **options)
 
 
 def _own_name(method: Any) -> str:

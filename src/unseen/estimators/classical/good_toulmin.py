@@ -5,11 +5,11 @@ import math
 import numpy as np
 from scipy import special
 
-from unseen.estimators.intervals import Band, normal
+from unseen.estimators.intervals import Interval, normal
 from unseen.estimators.survey import Survey
 
 
-def new_kinds(survey: Survey, additional: float, z: float) -> Band:
+def new_kinds(survey: Survey, additional: float, z: float) -> Interval:
     """Sum the series; past twice the sample, cut it off at a random, binomial, term.
 
     The smoothing is the best of Orlitsky, Suresh and Wu (2016), table 1.

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import Floats
-from unseen.estimators.intervals import Band, around_count
+from unseen.estimators.intervals import Interval, around_count
 from unseen.estimators.survey import Survey
 
 _MOST_TERMS = 10
@@ -23,7 +23,7 @@ _DEFECT_DISTANCE = 1e-3
 _CHECKED_SIZES = np.geomspace(1, 100, 200)[:, None]
 
 
-def new_kinds(survey: Survey, additional: float, z: float, min_count: int = 1) -> Band:
+def new_kinds(survey: Survey, additional: float, z: float, min_count: int = 1) -> Interval:
     """Forecast with the longest stable function. The variance is from resampled profiles."""
     first = survey.first(2 * _MOST_TERMS - 1)
     found = np.array([*first, survey.distinct - sum(first)], np.float64)

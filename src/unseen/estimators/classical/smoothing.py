@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.core import Floats
+from unseen.core import Floats, InputError
 from unseen.estimators.survey import Survey
 
 # Gale and Sampson trust Turing's estimate while it lies this many deviations from the line's.
@@ -78,8 +78,13 @@ def orlitsky_suresh(survey: Survey) -> Smoothed:
     return Smoothed(weights / total, unseen / total)
 
 
-def add_alpha(survey: Survey, alpha: float, alphabet_size: int) -> Smoothed:
+def add_alpha(survey: Survey, alpha: float, alphabet_size: int | None) -> Smoothed:
     """Add `alpha` to the count of every kind, seen or not."""
+    if alphabet_size is None:
+        raise InputError(
+            "An additive method needs the alphabet size: how many kinds there are in all. "
+            "Give alphabet_size (--alphabet-size), or use the default method."
+        )
     total = survey.n + alpha * alphabet_size
     unseen_mass = alpha * (alphabet_size - survey.distinct) / total
     return Smoothed((survey.times + alpha) / total, unseen_mass)

@@ -3,6 +3,6 @@
 A kind of probability p has the *rate* n p, and its count is Poisson with that mean. The fit gives
 the expected number of kinds at each rate, seen or not. Every estimate is a sum over those.
 
-`families` and `shapes` list the candidate populations, `averaging` weighs them by the profile,
-`bending` makes the average follow the profile's first counts, and `fit` joins these steps.
+`families` and `candidates` list the populations on the `grid` of rates, `averaging` weighs them by
+the profile, `gp_correction` makes the average follow the first counts, and `fit` joins these steps.
 """

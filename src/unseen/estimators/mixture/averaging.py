@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from unseen.core import Floats, Ints
-from unseen.estimators.mixture import shapes
-from unseen.estimators.mixture.shapes import BIN_EDGES, ORIGINS
+from unseen.estimators.mixture import candidates
+from unseen.estimators.mixture.candidates import BIN_EDGES, ORIGINS
 
 
 class _Window(NamedTuple):
@@ -23,7 +23,7 @@ class _Window(NamedTuple):
 
 # The shapes lie on a grid, so none fits a huge sample within its noise; capping the kinds keeps
 # the near misses. A loose window asks only for the rough shape, and wins where a hump or a kink
-# spoils every close fit. Bending then restores the precision.
+# spoils every close fit. The correction then restores the precision.
 _WINDOWS = (
     *(_Window(bins, most_kinds=100_000) for bins in (4, 6, 8, 11, 16)),
     _Window(8, most_kinds=200, log_prior=-1),
@@ -88,11 +88,11 @@ def average_models(binned: Floats, bins: range, units: int | None) -> Ensemble:
 def _tables(bins: range, units: int | None) -> _Tables:
     lengths, most_kinds, window_priors = np.array(_WINDOWS).T
     stops = np.minimum(bins.start + lengths.astype(int), bins.stop)
-    in_bins = shapes.kinds_in_bins(units)
+    in_bins = candidates.kinds_in_bins(units)
     index = np.arange(len(in_bins))
     members = ((index >= bins.start) & (index < stops[:, None])).astype(np.float64)
     log_totals = np.log(np.tensordot(members, in_bins, 1))
-    log_priors = window_priors[:, None, None] + shapes.log_priors()
+    log_priors = window_priors[:, None, None] + candidates.log_priors()
     log_priors = np.where(log_totals > _LEAST_LOG_TOTAL, log_priors, _RULED_OUT)
     logs = np.concatenate([np.log(in_bins), log_totals])
     return _Tables(units, members, BIN_EDGES[stops], most_kinds, logs, log_priors)
@@ -147,8 +147,8 @@ def _one_kind_in_window(
     tables: _Tables, window: Ints, origin: Floats, shape: Ints
 ) -> tuple[Floats, Floats]:
     """Return each model's kinds by rate and by bin, scaled so that its window holds one."""
-    by_rate = shapes.densities(shape, origin)
-    by_bin = shapes.into_bins(by_rate, tables.units)
+    by_rate = candidates.densities(shape, origin)
+    by_bin = candidates.into_bins(by_rate, tables.units)
     totals = (by_bin * tables.members[window]).sum(axis=1, keepdims=True)
     return by_rate / totals, by_bin / totals
 

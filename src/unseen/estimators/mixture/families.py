@@ -6,7 +6,7 @@ Each gives densities of kinds, up to a factor and a row a shape, at log rates `x
 import numpy as np
 
 from unseen.core import Floats
-from unseen.estimators.mixture.rates import STEP
+from unseen.estimators.mixture.grid import STEP
 
 _TAIL_INDICES = np.append(np.arange(0.02, 1.2, 0.06), np.geomspace(1.2, 6, 24))[:, None]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from unseen.core import Floats
 from unseen.estimators.mixture.averaging import Ensemble, average_models
-from unseen.estimators.mixture.bending import BENT_COUNTS, bend
-from unseen.estimators.mixture.rates import LOG_RATES, count_chances
-from unseen.estimators.mixture.shapes import BIN_EDGES
+from unseen.estimators.mixture.candidates import BIN_EDGES
+from unseen.estimators.mixture.gp_correction import CORRECTED_COUNTS, correct
+from unseen.estimators.mixture.grid import LOG_RATES, count_chances
 from unseen.estimators.survey import Survey
 
 #: The fit sees only counts below this.
@@ -34,9 +34,9 @@ class Mixture(NamedTuple):
     deviations: Floats
     #: None where counts are Poisson.
     units: int | None
-    #: The models that were averaged, and the factor at each rate by which they were bent.
+    #: The models that were averaged, and the factor at each rate by which they were corrected.
     ensemble: Ensemble
-    bend: Floats
+    correction: Floats
 
     def total(self, per_kind: Floats) -> tuple[Floats, Floats]:
         """Sum a quantity, given by rate in the last axis, over all kinds; add its variance."""
@@ -47,28 +47,28 @@ class Mixture(NamedTuple):
         return count_chances(counts, self.rates, self.units)
 
 
-def fit_mixture(survey: Survey, sound_counts: range = range(1, RARE_COUNTS)) -> Mixture:
+def fit_mixture(survey: Survey, fitted_counts: range = range(1, RARE_COUNTS)) -> Mixture:
     """Fit the kinds whose counts are sound. Recent fits are kept, so estimators share one."""
     units = survey.units if survey.units and survey.units < _MANY_UNITS else None
-    return _fit(tuple(survey.first(RARE_COUNTS - 1)), sound_counts, units)
+    return _fit(tuple(survey.first(RARE_COUNTS - 1)), fitted_counts, units)
 
 
 @functools.lru_cache(maxsize=32)
-def _fit(rare_kinds: tuple[int, ...], sound_counts: range, units: int | None) -> Mixture:
+def _fit(rare_kinds: tuple[int, ...], fitted_counts: range, units: int | None) -> Mixture:
     found = np.array(rare_kinds, np.float64)
-    first_bin = int(BIN_EDGES.searchsorted(sound_counts.start))
-    bins = range(first_bin, int(BIN_EDGES.searchsorted(sound_counts.stop, "right")) - 1)
+    first_bin = int(BIN_EDGES.searchsorted(fitted_counts.start))
+    bins = range(first_bin, int(BIN_EDGES.searchsorted(fitted_counts.stop, "right")) - 1)
     ensemble = average_models(np.add.reduceat(found, BIN_EDGES[:-1] - 1), bins, units)
     kinds = ensemble.weights @ ensemble.kinds + _TRACE
 
-    counts = np.array(sound_counts[:BENT_COUNTS])
-    bent = bend(kinds, counts.astype(np.float64), found[counts - 1], units)
+    counts = np.array(fitted_counts[:CORRECTED_COUNTS])
+    corrected = correct(kinds, counts.astype(np.float64), found[counts - 1], units)
     between_models = np.sqrt(ensemble.weights)[:, None] * (ensemble.kinds - kinds)
-    kinds *= bent.factors
+    kinds *= corrected.factors
     in_scale = kinds / np.sqrt(max(float(ensemble.weights @ ensemble.explained), 1))
-    deviations = np.vstack([between_models * bent.factors, in_scale, bent.deviations])
-    mixture = Mixture(bent.rates, kinds, deviations, units, ensemble, bent.factors)
-    return _held_to_singletons(mixture, *found[:2]) if sound_counts.start == 1 else mixture
+    deviations = np.vstack([between_models * corrected.factors, in_scale, corrected.deviations])
+    mixture = Mixture(corrected.rates, kinds, deviations, units, ensemble, corrected.factors)
+    return _held_to_singletons(mixture, *found[:2]) if fitted_counts.start == 1 else mixture
 
 
 def _held_to_singletons(mixture: Mixture, singletons: float, doubletons: float) -> Mixture:

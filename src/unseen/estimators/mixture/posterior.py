@@ -10,7 +10,7 @@ from scipy import special
 
 from unseen.core import Floats
 from unseen.estimators.mixture.fit import Mixture
-from unseen.estimators.mixture.rates import count_chances, mean_counts
+from unseen.estimators.mixture.grid import count_chances, mean_counts
 from unseen.estimators.survey import Survey
 
 # A count above this is as good an estimate as any.
@@ -77,7 +77,7 @@ def _posteriors(survey: Survey, mixture: Mixture) -> _Posteriors:
     counts = survey.times[survey.times <= _POOLED_COUNTS]
     ensemble = mixture.ensemble
     weights = ensemble.weights * (counts[:, None] + 1 < ensemble.reach)
-    joint = mixture.chances(counts) * (weights @ ensemble.kinds) * mixture.bend
+    joint = mixture.chances(counts) * (weights @ ensemble.kinds) * mixture.correction
     totals = joint.sum(axis=1, keepdims=True)
     trust = (1 - _LEAST_FREE_SHARE) * weights.sum(axis=1, keepdims=True) * (totals > _TINY)
     free = _free_form(counts, survey.kinds[: len(counts)], mixture.units)

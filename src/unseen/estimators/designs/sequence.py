@@ -1,4 +1,4 @@
-"""The default outlook for a sample in reading order: Heaps' law, with a falling exponent.
+"""A sample in reading order: Heaps' law, with a falling exponent.
 
 The *exponent* is the slope of log kinds against log size. Its odds fall as a power of the size,
 so a sequence whose every item is new stays so, and one that saturates soon stops.
@@ -10,10 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from unseen.core import Floats, Spans
-from unseen.estimators import sequence
-from unseen.estimators.intervals import Band, around_count
-from unseen.estimators.outlooks.bag import BagOutlook
-from unseen.estimators.outlooks.outlook import within_reach
+from unseen.estimators.classical.good_turing import good_turing_mass
+from unseen.estimators.designs import order
+from unseen.estimators.designs.growth import within_reach
+from unseen.estimators.designs.independent import IndependentDraws
+from unseen.estimators.intervals import Interval, around_count
 from unseen.estimators.survey import Survey
 
 # The power of the size by which the odds of the exponent fall.
@@ -29,36 +30,43 @@ _MEASURED_SLICES = np.array([1, 2, 4, 8, 15, 30, 60, Spans.SLICES])
 _KNOTS = 100
 
 
-class SequenceOutlook(BagOutlook):
-    """A sample whose kinds come in bursts. Its entropy is still that of the bag."""
+class InSequence(IndependentDraws):
+    """A sample whose kinds come in bursts. Its entropy is still that of its profile."""
 
-    method = "sequence"
+    design = method = "sequence"
+    mass_method = "blocks"
 
-    def __init__(self, survey: Survey, z: float, sound_counts: range, spans: Spans) -> None:
-        super().__init__(survey, z, sound_counts)
+    def __init__(self, survey: Survey, confidence_level: float, spans: Spans) -> None:
+        super().__init__(survey, confidence_level)
         self.spans = spans
-        self._growth = sequence.growth(spans)
+        self._growth = order.growth(spans)
         last_doubling = math.log2(survey.distinct / self._growth[Spans.SLICES // 2 - 1])
         exponent = max(min(last_doubling, 1 - 1 / survey.distinct), 1e-9)
         # It was measured half a doubling ago.
         self._odds = exponent / (1 - exponent) * 2 ** (-_DAMPING / 2)
-        self._drift = math.hypot(_LEAST_DRIFT, sequence.unevenness(spans))
+        self._drift = math.hypot(_LEAST_DRIFT, order.unevenness(spans))
+        shuffled = good_turing_mass(survey, 0, self.z).value
+        self.mass_notes = (
+            f"New kinds come in bursts, so this share counts their repeats too. If the "
+            f"{survey.size_unit} came in random order, it would be {100 * shuffled:.3g}% "
+            "(Good-Turing).",
+        )
 
     @cached_property
-    def missing_mass(self) -> Band:
-        return sequence.block_missing_mass(self.survey, self.spans, self.z)
+    def missing_mass(self) -> Interval:
+        return order.block_missing_mass(self.survey, self.spans, self.z)
 
-    def new_kinds(self, additional: Floats) -> Band:
+    def forecast(self, additional: Floats) -> Interval:
         log_growth = np.log1p(additional / self.size)
         new, low, high = self._drifted_odds(log_growth).map(
             lambda odds: self.survey.distinct * np.expm1(_log_kinds_gained(odds, log_growth))
         )
-        band = Band(
+        interval = Interval(
             new, around_count(low, 0, self.z / 2).low, around_count(high, 0, self.z / 2).high
         )
-        return within_reach(band, self.survey, additional)
+        return within_reach(interval, self.survey, additional)
 
-    def missing_share(self, additional: Floats) -> Band:
+    def missing_share(self, additional: Floats) -> Interval:
         log_growth = np.log1p(additional / self.size)
 
         def slope_ratio(odds: Floats) -> Floats:
@@ -73,7 +81,7 @@ class SequenceOutlook(BagOutlook):
         kinds = np.interp(sizes, knots, np.append(1, 1 + (slopes * np.diff(knots)).cumsum()))
         return np.minimum(kinds, self.survey.distinct - self._last_slope * (self.size - sizes))
 
-    def rarefied_missing_mass(self, sizes: Floats) -> Band:
+    def rarefied_missing_mass(self, sizes: Floats) -> Interval:
         """Follow the rate of first sightings, with as many repeats to each as at the end."""
         knots, slopes = self._growth_so_far
         middles = np.append(np.sqrt(knots[1:] * knots[:-1]), self.size)
@@ -87,9 +95,9 @@ class SequenceOutlook(BagOutlook):
         """The kinds that one more item adds."""
         return self._odds / (1 + self._odds) * self.survey.distinct / self.size
 
-    def _drifted_odds(self, log_growth: Floats) -> Band:
+    def _drifted_odds(self, log_growth: Floats) -> Interval:
         factor = np.exp(self.z * (self._drift + _DRIFT_PER_LOG * log_growth))
-        return Band(self._odds, self._odds / factor, self._odds * factor)
+        return Interval(self._odds, self._odds / factor, self._odds * factor)
 
     @cached_property
     def _growth_so_far(self) -> tuple[Floats, Floats]:

@@ -7,11 +7,11 @@ misses it. Here whole blocks of the sequence take the place of single items.
 import math
 
 import numpy as np
-from scipy import special
 
 from unseen.core import Floats, Ints, Spans
-from unseen.estimators.good_turing import good_turing_mass
-from unseen.estimators.intervals import Band
+from unseen.estimators.classical.good_turing import good_turing_mass
+from unseen.estimators.designs.blocks import confined_share, student_score
+from unseen.estimators.intervals import Interval
 from unseen.estimators.survey import Survey
 
 # Blocks for the estimate, and for its variance.
@@ -43,7 +43,7 @@ def has_bursts(survey: Survey, spans: Spans) -> bool:
     return bool(found > by_chance + _BURST_DEVIATIONS * (math.sqrt(by_chance) + 1))
 
 
-def block_missing_mass(survey: Survey, spans: Spans, z: float) -> Band:
+def block_missing_mass(survey: Survey, spans: Spans, z: float) -> Interval:
     """Estimate the share of later items, repeats included, whose kind the sequence lacks.
 
     It is the share of items whose kind lies in one block only, less what chance puts there.
@@ -52,13 +52,14 @@ def block_missing_mass(survey: Survey, spans: Spans, z: float) -> Band:
     by_chance = survey.times @ _kinds_within_a_block_by_chance(survey)
     share = (confined - by_chance) / survey.n
 
-    shares = _within_blocks(spans.items, _VARIANCE_BLOCKS) / (survey.n / _VARIANCE_BLOCKS)
-    variance = (1 + 1 / _VARIANCE_BLOCKS) * shares.var(ddof=1) + 2 * survey.profile[2] / survey.n**2
-    student = -special.stdtrit(_VARIANCE_BLOCKS - 1, special.ndtr(-z))
-    margin = _DRIFT_ALLOWANCE * student * math.sqrt(variance)
+    sizes = np.full(_VARIANCE_BLOCKS, survey.n / _VARIANCE_BLOCKS)
+    _, of_mean = confined_share(_within_blocks(spans.items, _VARIANCE_BLOCKS), sizes)
+    # The next block strays as each of these does, and the mean of them is in doubt too.
+    variance = (_VARIANCE_BLOCKS + 1) * of_mean + 2 * survey.profile[2] / survey.n**2
+    margin = _DRIFT_ALLOWANCE * student_score(_VARIANCE_BLOCKS, z) * math.sqrt(variance)
     # Very uneven blocks must not take the lower limit to nothing while there are singletons.
     least = min(good_turing_mass(survey, 0, z).low / 2, share)
-    return Band(share, max(share - margin, least), share + margin).clip(0, 1)
+    return Interval(share, max(share - margin, least), share + margin).clip(0, 1)
 
 
 def unevenness(spans: Spans) -> float:

@@ -1,4 +1,4 @@
-"""Bend a population until it explains the first counts of a profile.
+"""Correction a population until it explains the first counts of a profile.
 
 The kinds at each rate are multiplied by exp(f), where f is a Gaussian process in the log rate,
 and all rates by one factor, which lets a narrow population settle between points of the grid.
@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from unseen.core import Floats
-from unseen.estimators.mixture.rates import LOG_RATES, STEP, count_chances
+from unseen.estimators.mixture.grid import LOG_RATES, STEP, count_chances
 
-BENT_COUNTS = 5
+CORRECTED_COUNTS = 5
 
 _BUMP_WIDTH = 1.2
 
@@ -41,8 +41,8 @@ def _bumps() -> Floats:
 _BUMPS = _bumps()
 
 
-class Bend(NamedTuple):
-    """A bent population."""
+class Correction(NamedTuple):
+    """A corrected population."""
 
     rates: Floats
     #: What the kinds at each rate were multiplied by.
@@ -65,13 +65,13 @@ class _Trial(NamedTuple):
     cost: float
 
 
-def bend(kinds: Floats, counts: Floats, found: Floats, units: int | None) -> Bend:
+def correct(kinds: Floats, counts: Floats, found: Floats, units: int | None) -> Correction:
     """Fit `kinds` to the kinds `found` at each of `counts`, by damped Gauss-Newton steps."""
     chances = count_chances(counts, np.exp(LOG_RATES), units)
-    unbent = chances @ kinds + 0.5
-    precision = 1 / (2 / (found + 0.5 + unbent) + _LEAST_RELATIVE_NOISE**2)
-    slopes = _slopes(chances, _directions(kinds, _BUMPS), unbent)
-    bumps = _BUMPS * _likeliest_amplitude(slopes, np.log((found + 0.5) / unbent), precision)
+    uncorrected = chances @ kinds + 0.5
+    precision = 1 / (2 / (found + 0.5 + uncorrected) + _LEAST_RELATIVE_NOISE**2)
+    slopes = _slopes(chances, _directions(kinds, _BUMPS), uncorrected)
+    bumps = _BUMPS * _likeliest_amplitude(slopes, np.log((found + 0.5) / uncorrected), precision)
 
     def attempt(parameters: Floats) -> _Trial:
         rates = np.exp(LOG_RATES + _SHIFT_DEVIATION * parameters[-1])
@@ -98,7 +98,7 @@ def bend(kinds: Floats, counts: Floats, found: Floats, units: int | None) -> Ben
             break
         best = better
     deviations = np.linalg.inv(np.linalg.cholesky(curvature)) @ directions
-    return Bend(best.rates, best.factors, deviations)
+    return Correction(best.rates, best.factors, deviations)
 
 
 def _likeliest_amplitude(slopes: Floats, misfit: Floats, precision: Floats) -> float:

@@ -2,7 +2,7 @@
 
 import math
 
-from unseen.estimators.intervals import Band
+from unseen.estimators.intervals import Interval
 from unseen.estimators.survey import Survey
 
 # Rare kinds that the interval allows for although the sample shows none. With fewer, it covers
@@ -10,7 +10,7 @@ from unseen.estimators.survey import Survey
 _LEAST_ALLOWANCE = 2.0
 
 
-def good_turing_mass(survey: Survey, j: int, z: float) -> Band:
+def good_turing_mass(survey: Survey, j: int, z: float) -> Interval:
     """Estimate the total probability of the kinds seen exactly `j` times (Good 1953).
 
     The margin is z times the root of the plug-in mean squared error, plus the allowance.
@@ -23,4 +23,4 @@ def good_turing_mass(survey: Survey, j: int, z: float) -> Band:
     low = next_kinds - margin - 2 * allowance * share
     high = next_kinds + margin + allowance * (1 - share)
     per_kind = (j + 1) / survey.n
-    return Band(share, max(low * per_kind, 0.0), min(high * per_kind, 1.0))
+    return Interval(share, max(low * per_kind, 0.0), min(high * per_kind, 1.0))

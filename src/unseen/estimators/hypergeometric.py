@@ -12,6 +12,10 @@ from unseen.core import MAX_COUNT, Floats
 # From here on, three terms of Stirling's series are exact to rounding.
 _STIRLING_FROM = 50
 
+# A power of the count is averaged over this many counts, which span as many deviations each way.
+_WINDOW_COUNTS = 48
+_WINDOW_DEVIATIONS = 8
+
 # A kind with this mean count in the subsample is as good as never missed.
 _SURELY_PRESENT = 60
 
@@ -23,25 +27,25 @@ _TERMS_BY_MEAN = {0.05: 7, 1: 14, 6: 29, 25: 66}
 _LOG_SERIES = (1 / 2, 1 / 12, 1 / 12, 19 / 120, 9 / 20, 863 / 504, 1375 / 168, 33953 / 720)
 
 
-def log_chance_absent(times: Floats, drawn: Floats, size: float) -> Floats:
+def log_chance_absent(times: Floats, drawn: Floats, size: Floats | float) -> Floats:
     """Return ``ln C(size - times, drawn) / C(size, drawn)``, the log chance of missing a kind."""
-    times, drawn = np.broadcast_arrays(times, drawn)
+    times, drawn, size = np.broadcast_arrays(times, drawn, size)
     possible = (times * drawn <= _SURELY_PRESENT * size) & (times + drawn <= size)
-    times, drawn = times[possible], drawn[possible]
+    times, drawn, size = times[possible], drawn[possible], size[possible]
     # The ratio is symmetric in the two, and rounding errors grow with the shorter product.
     few, many = np.minimum(times, drawn), np.maximum(times, drawn)
     spare = np.maximum(size - many - few, 0)
     logs = np.full(possible.shape, -np.inf)
-    logs[possible] = np.minimum(_log_rising(spare + 1, few) - _log_rising(size - few + 1, few), 0)
+    logs[possible] = np.minimum(log_rising(spare + 1, few) - log_rising(size - few + 1, few), 0)
     return logs
 
 
-def _log_rising(start: Floats, terms: Floats) -> Floats:
+def log_rising(start: Floats, terms: Floats) -> Floats:
     """Return the log of ``start (start + 1) ...``, where a difference of log gammas cancels."""
     end = start + terms
     logs = (start - 0.5) * np.log1p(terms / start) + terms * (np.log(end) - 1)
     logs += _stirling_remainder(end) - _stirling_remainder(start)
-    small = start < _STIRLING_FROM
+    small = np.minimum(start, end) < _STIRLING_FROM
     logs[small] = special.gammaln(end[small]) - special.gammaln(start[small])
     return logs
 
@@ -83,3 +87,26 @@ def _by_direct_sum(times: Floats, drawn: Floats, size: float, terms: int) -> Flo
         log_chances = np.vstack([np.zeros_like(few), np.log(ratios[:-1]).cumsum(axis=0)])
     chances = np.exp(log_chances - log_chances.max(axis=0))
     return (chances * np.log1p(counts)).sum(axis=0) / chances.sum(axis=0)
+
+
+def log_mean_power(times: Floats, drawn: Floats, size: float, power: float) -> Floats:
+    """Return the log of the expected `power` of a kind's count, given that one item of it is in.
+
+    A wide law is summed at every few counts only. It is smooth, so that loses next to nothing.
+    """
+    few, many = np.minimum(times, drawn) - 1, np.maximum(times, drawn) - 1
+    spare, share = size - 1 - many - few, many / max(size - 1, 1)
+    deviation = np.sqrt(few * share * (1 - share) * (1 - few / size))
+    # A power moves the counts that matter most, by about this many deviations.
+    centre = few * share + deviation * min(max(power, 0), _WINDOW_DEVIATIONS) / 2
+    stride = np.floor(1 + 2 * _WINDOW_DEVIATIONS * deviation / (_WINDOW_COUNTS - 8))
+    start = np.clip(np.floor(centre - stride * _WINDOW_COUNTS / 2), np.maximum(-spare, 0), few)
+    steps = stride * np.arange(_WINDOW_COUNTS)[:, None, None]
+    possible, steps = steps <= few - start, np.minimum(steps, few - start)
+    start, few, many, spare = (np.broadcast_to(x, steps.shape) for x in (start, few, many, spare))
+    logs = sum(log_rising(np.maximum(top - start - steps, 0) + 1, steps) for top in (few, many))
+    logs -= log_rising(start + 1, steps) + log_rising(np.maximum(spare + start, 0) + 1, steps)
+    logs = np.where(possible, logs, -np.inf)
+    logs -= logs.max(axis=0)
+    powers = logs + power * np.log1p(start + steps)
+    return special.logsumexp(powers, axis=0) - special.logsumexp(logs, axis=0)

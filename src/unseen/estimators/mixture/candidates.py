@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from unseen.core import Floats, Ints
 from unseen.estimators.mixture.families import FAMILIES
-from unseen.estimators.mixture.rates import LOG_RATES, STEP, count_chances
+from unseen.estimators.mixture.grid import LOG_RATES, STEP, count_chances
 
 #: Bin b holds the counts from BIN_EDGES[b] to just below BIN_EDGES[b + 1].
 BIN_EDGES = np.array([1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 24, 32, 45, 64, 91, 128])

@@ -1,0 +1,144 @@
+"""Pick the design of a sample. Every default estimate starts here, and so they agree."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unseen.core import InputError, Spans, whole_number
+from unseen.estimators.designs import order
+from unseen.estimators.designs.as_counted import AsCounted
+from unseen.estimators.designs.capped import Averaged, Capped, find_cap
+from unseen.estimators.designs.filtered import Restored, SeenOnly, has_valley
+from unseen.estimators.designs.filters import lowest_kept_count
+from unseen.estimators.designs.finite import Finite
+from unseen.estimators.designs.growth import GrowthModel
+from unseen.estimators.designs.independent import IndependentDraws
+from unseen.estimators.designs.sequence import InSequence
+from unseen.estimators.designs.units import SamplingUnits
+from unseen.estimators.survey import Survey
+
+_SORTED_NOTE = (
+    "The input looks sorted, so its order was ignored. "
+    "If later items will come in the same way, use --order sequence."
+)
+_LOST_ORDER_NOTE = (
+    "A sequence was added to counts that have no order, so all items are taken as shuffled, and "
+    "bursts are missed. To keep the order, count both parts with ordered=True."
+)
+_ONE_UNIT_NOTE = "One sampling unit cannot show what others would add. At least two are needed."
+_VALLEY_NOTE = (
+    "The rare kinds that were cut cannot be restored: the profile falls and then rises again, as "
+    "where sequencing errors lie below a genome's k-mers, and errors seen once leave no trace in "
+    "the other counts. Count again without the filter (for KMC, -ci1)."
+)
+_AS_COUNTED_NOTE = (
+    "There are too few rare kinds for a random sample, as after a filter. This method takes the "
+    "counts as they are, so it understates what is unseen."
+)
+
+
+class Diagnosis(NamedTuple):
+    """How the default estimators take a sample to have been drawn."""
+
+    #: "independent", "units", "sequence", "drifting", "finite", "filtered" or "replicates".
+    design: str
+    #: What the user should know of every estimate.
+    notes: tuple[str, ...]
+    #: The units, or else the items, with any that were restored. Growth is in multiples of it.
+    size: int
+
+
+def diagnose(sample: Any, *, population_size: int | None = None) -> Diagnosis:
+    """Say which sampling design the default estimators give a sample, and why.
+
+    Examples
+    --------
+    >>> from unseen import Profile
+    >>> diagnose(Profile({2: 120, 3: 45, 4: 20, 5: 10})).design
+    'filtered'
+    """
+    model = default_model(Survey(sample), 0.95, population_size)
+    return Diagnosis(model.design, model.notes, model.unfiltered.survey.size)
+
+
+def default_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
+    """Follow the order of the items if it matters. Otherwise the profile decides."""
+    spans, stated = survey.spans, survey.sample.recording.order
+    note = _LOST_ORDER_NOTE if stated == "lost" else None
+    if spans and population_size is None:
+        if stated != "stated" and order.is_sorted(survey, spans):
+            note = _SORTED_NOTE
+        elif order.has_bursts(survey, spans):
+            return InSequence(survey, level, spans)
+    model = unordered_model(survey, level, population_size)
+    model.notes = (note, *model.notes) if note else model.notes
+    return model
+
+
+def unordered_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
+    """Ignore any order, and judge whether the profile is whole at both its ends."""
+    if survey.units == 1 and population_size != 1:
+        return SeenOnly(AsCounted(survey, level), "units", _ONE_UNIT_NOTE)
+    if population_size is not None:
+        if (survey.sample.recording.filtered_below or 1) > 1:
+            raise InputError("population_size cannot be used on a sample that was filtered.")
+        draws = (SamplingUnits if survey.units else IndependentDraws)(survey, level)
+        return Finite(draws, whole_number(population_size, "population_size", least=1))
+    whole, lowest = _whole_model(survey, survey, level), lowest_kept_count(survey)
+    if lowest == 1:
+        return whole
+    if not survey.sample.recording.filtered_below:
+        return SeenOnly(whole, "filtered", _filter_note(survey, lowest), lowest)
+    if has_valley(survey, lowest):
+        return SeenOnly(whole, "filtered", _VALLEY_NOTE, lowest)
+    if np.count_nonzero(survey.first(whole.fitted_counts.stop - 1)[lowest - 1 :]) < 2:
+        reason = "Too few rare kinds passed the filter to tell how many it cut."
+        return SeenOnly(whole, "filtered", reason, lowest)
+    return Restored(whole, lowest, lambda restored: _whole_model(restored, survey, level))
+
+
+def classical_model(survey: Survey, level: float, method: str) -> GrowthModel:
+    """Take the counts as they are, but say so if they were filtered."""
+    model = AsCounted(survey, level, method)
+    if lowest_kept_count(survey) > 1:
+        model.design, model.notes = "filtered", (_AS_COUNTED_NOTE,)
+    return model
+
+
+def spans_of(survey: Survey) -> Spans:
+    """Return the order of a sample, for a method that cannot do without."""
+    if survey.spans is None or survey.distinct < 2:
+        raise InputError(
+            "This method needs the order of the items, and two kinds or more. Read raw items "
+            "from a file, or use unseen.count(items, ordered=True)."
+        )
+    return survey.spans
+
+
+def _whole_model(survey: Survey, recorded: Survey, level: float) -> GrowthModel:
+    """Model a profile whose rare end is whole. Its other end is that of the `recorded` one."""
+    recording = recorded.sample.recording
+    if survey.units:
+        return SamplingUnits(survey, level)
+    if recording.inexact_from and recording.inexact == "averaged":
+        return Averaged(survey, level, recording.inexact_from)
+    cap = recording.inexact_from or (None if recorded.spans else find_cap(recorded))
+    return Capped(survey, level, cap) if cap else IndependentDraws(survey, level)
+
+
+def _filter_note(survey: Survey, lowest: int) -> str:
+    factor = int(np.gcd.reduce(survey.profile.times))
+    in_table = survey.sample.recording.table_samples > 1
+    if factor == lowest and not in_table:
+        return (
+            f"Every count is a multiple of {factor}, so the unseen cannot be estimated. If the "
+            "counts were scaled or the items duplicated, undo that first. If this is a whole "
+            "population or a large part of one, give --population-size (population_size=)."
+        )
+    which = "singletons" if lowest == 2 else f"kinds seen fewer than {lowest} times"
+    return (
+        f"There are too few {which} {'in this table ' * in_table}for a random sample, as after "
+        "denoising or a filter. So coverage, richness and forecasts cannot be estimated, and other "
+        "figures are of the kinds that were kept. If a clean cut removed exactly these, "
+        f"--filtered-below {lowest} (filtered_below) estimates them."
+    )
