@@ -24,9 +24,12 @@ from .estimators import Curve as Curve
 from .estimators import Distribution as Distribution
 from .estimators import accumulation_curve as accumulation_curve
 from .estimators import compare as compare
+from .estimators import coverage as coverage
+from .estimators import diagnose as diagnose
 from .estimators import distribution as distribution
 from .estimators import diversity as diversity
 from .estimators import entropy as entropy
+from .estimators import evenness as evenness
 from .estimators import fitted_profile as fitted_profile
 from .estimators import mass as mass
 from .estimators import missing_mass as missing_mass

@@ -1,5 +1,6 @@
 """What counts as a sample."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -63,18 +64,20 @@ def as_one_table(samples: Mapping[_Name, _Sample]) -> dict[_Name, _Sample]:
     if len(members) < 2:
         return dict(samples)
     summed = np.zeros(_TABLE_COUNTS)
-    for profile in map(_unordered_profile, members):
+    copies = Counter(map(id, members))
+    for key, member in {id(member): member for member in members}.items():
+        profile = _unordered_profile(member)
         rare = profile.times.searchsorted(_TABLE_COUNTS)
-        summed[profile.times[:rare]] += profile.kinds[:rare]
+        summed[profile.times[:rare]] += profile.kinds[:rare] * float(copies[key])
     table = tuple(map(int, summed[1:]))
     recordings = {
         own: replace(own, table_profile=table, table_samples=len(members))
         for own in {sample.recording for sample in loose.values()}
     }
-    marked: dict[_Name, Any] = {
-        name: sample.with_recording(recordings[sample.recording]) for name, sample in loose.items()
-    }
-    return {**samples, **marked}
+    # Samples that were one object stay so: a reader shares one profile among all that are equal.
+    objects: dict[int, Any] = {id(sample): sample for sample in loose.values()}
+    marked = {key: one.with_recording(recordings[one.recording]) for key, one in objects.items()}
+    return {name: marked.get(id(sample), sample) for name, sample in samples.items()}
 
 
 def _unordered_profile(sample: Sample) -> Profile:

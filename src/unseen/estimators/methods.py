@@ -26,7 +26,7 @@ _SPELLINGS = {
     **dict.fromkeys(["ichao1", "ichao2"], "ichao"),
     **dict.fromkeys(["jack1", "jackknife"], "jackknife1"),
     **dict.fromkeys(["observed", "empirical", "plugin", "mle"], "plug-in"),
-    **dict.fromkeys(["good", "goods-coverage", "turing"], "good-turing"),
+    **dict.fromkeys(["good", "goods-coverage"], "good-turing"),
     "jack2": "jackknife2",
     "preseq": "rational",
     "blocks": "sequence",

@@ -13,6 +13,7 @@ from unseen.core import (
     Ints,
     Population,
     Profile,
+    Replicates,
     Seed,
     as_generator,
     as_sample,
@@ -156,7 +157,7 @@ def _as_abundance(data: Any) -> Counts | Profile:
             "Incidence data are sampled by units, not by items. "
             "Use sampling.subsample(sample, units)."
         )
-    return sample
+    return sample.pooled if isinstance(sample, Replicates) else sample
 
 
 def _at_most(size: int, available: int, what: str) -> int:
