@@ -4,6 +4,7 @@ from .batch import stacked as stacked
 from .batch import tabulate as tabulate
 from .batch import with_notes as with_notes
 from .catalogue import METHODS as METHODS
+from .classical.good_turing import good_turing_interval as good_turing_interval
 from .curve import Curve as Curve
 from .designs.diagnosis import Diagnosis as Diagnosis
 from .designs.diagnosis import diagnose as diagnose
