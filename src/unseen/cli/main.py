@@ -1,6 +1,5 @@
 """The entry point: it finds the commands, and turns every failure into a message."""
 
-import contextlib
 import gc
 import importlib
 import logging
@@ -13,7 +12,7 @@ from typing import Any
 import click
 
 from unseen.cli import commands
-from unseen.cli.output import print_note
+from unseen.cli.output import discard_output, print_note
 from unseen.cli.slips import refuse_slips
 from unseen.core import InputError
 
@@ -47,22 +46,16 @@ class _Commands(click.Group):
         except InputError as error:
             print_note(f"Error: {error}")
         except BrokenPipeError:
-            _discard_output()
+            discard_output()
             ctx.exit(0)
         except OSError as error:
-            _discard_output()
+            discard_output()
             print_note(f"Error: {error.filename or 'output'}: {error.strerror or error}.")
         except MemoryError:
             print_note("Error: out of memory. Try a smaller input, or a lower --memory-limit.")
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
         raise click.exceptions.Exit(1)
-
-
-def _discard_output() -> None:
-    """Keep Python from failing again, aloud, when it flushes standard output at exit."""
-    with contextlib.suppress(OSError):  # a stream in memory has no descriptor
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 import json
 import math
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
@@ -82,6 +83,12 @@ def print_json(document: Any) -> None:
 def print_note(text: str) -> None:
     """Tell the user something that is not part of the result."""
     click.echo(_printable_lines(text), err=True)
+
+
+def discard_output() -> None:
+    """Keep Python from failing again, aloud, when it flushes standard output at exit."""
+    with suppress(OSError):  # a stream in memory has no descriptor
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
