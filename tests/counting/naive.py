@@ -29,6 +29,13 @@ def ngrams(items, n, separator):
     return [separator.join(map(str, items[at : at + n])) for at in range(len(items) - n + 1)]
 
 
+def kmers(text, k):
+    for bases in re.findall("[ACGT]+", text):
+        for at in range(len(bases) - k + 1):
+            kmer = bases[at : at + k]
+            yield min(kmer, kmer[::-1].translate(str.maketrans("ACGT", "TGCA")))
+
+
 def assert_counts_sequence(counts, items, *, repeats=True):
     """Check labels, counts, their order and positions against a list of items."""
     assert list(counts.items()) == list(Counter(items).items())

@@ -12,7 +12,17 @@ from hypothesis import strategies as st
 
 from tests.counting import naive
 from unseen import InputError
-from unseen.counting import Tokens, Weighted, arrays, count, items, strings, tally_chunks
+from unseen.counting import (
+    Coded,
+    Tokens,
+    Weighted,
+    arrays,
+    count,
+    items,
+    strings,
+    tally_chunks,
+    to_counts,
+)
 from unseen.counting.table.count_table import CountTable
 
 
@@ -125,6 +135,15 @@ def test_weighted_tokens_add_their_weights():
         14,
         2**41,
     ]
+
+
+def test_coded_tokens_count_as_the_tokens_they_stand_for():
+    words = [f"a word numbered {number % 15_000}"[number % 3 * 5 :] for number in range(20_000)]
+    codes = np.random.default_rng(0).integers(len(words), size=(3, 15_000)).repeat(2, axis=1)
+    tokens = Tokens.from_strings(words)
+    tallied = tally_chunks(codes.astype(np.int32), lambda row: Coded(tokens, row), head=80_000)
+    counts = to_counts(tallied, lambda tally: tally.to_strings("strict"), ordered=True)
+    naive.assert_counts_sequence(counts, [words[code] for code in codes.ravel()[:80_000]])
 
 
 def test_long_tokens_with_the_same_hash_stay_apart():

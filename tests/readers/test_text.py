@@ -164,7 +164,7 @@ def test_text_without_any_ascii_is_still_cut_into_chunks(count_bytes, monkeypatc
 def test_a_spill_changes_neither_profile_nor_order(count_bytes, monkeypatch, memory_limit, cores):
     monkeypatch.setattr(pipeline, "available_cores", lambda: cores)
     monkeypatch.setattr(pipeline, "_LEAST_THREAD_BYTES", 1)
-    monkeypatch.setattr(parts, "_PART_BITS", 2)  # so that parts spill again
+    monkeypatch.setattr(parts, "PART_BITS", 2)  # so that parts spill again
     ids = np.random.default_rng(0).zipf(1.1, 100_000).tolist()
     endings = ["é", "E\u0301"]
     words = [f"{i}{endings[at % 2]}" * (i % 3 + 1) for at, i in enumerate(ids)]

@@ -9,15 +9,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from unseen.core import available_cores, map_on_threads
-from unseen.counting.table.count_table import (
-    Batch,
-    CountTable,
-    Limit,
-    batch_size,
-    first_items,
-    item_at,
-)
-from unseen.counting.table.parts import Spill
+from unseen.counting.table.batches import Batch, batch_size, first_items, item_at
+from unseen.counting.table.count_table import CountTable, Limit
+from unseen.counting.table.parts import Parts, Spill
 from unseen.counting.table.tally import Tally
 
 _Result = TypeVar("_Result")
@@ -32,23 +26,36 @@ _TABLES_PER_SHARE = 2.5
 
 
 class Tallied(NamedTuple):
-    """A counted sequence: in one tally, or spilled to disk."""
+    """A counted sequence: in one tally, or in parts that are counted when asked for."""
 
     n: int
     repeats: int
-    content: Tally | Spill
+    content: Tally | Parts
     threads: int
+    #: The number of reads, where the items are their k-mers.
+    reads: int | None = None
 
     @property
     def in_memory(self) -> Tally | None:
         return self.content if isinstance(self.content, Tally) else None
 
     def map(self, finish: Callable[[Tally], _Result]) -> Iterator[_Result]:
-        """Yield `finish` of tallies that share no kind, and hold all. It can be done once."""
-        if isinstance(self.content, Spill):
-            yield from self.content.merge(finish, self.threads)
-        elif self.n:
+        """Yield `finish` of tallies that share no kind, and hold all. It can be done once.
+
+        A tally is valid only until `finish` returns.
+        """
+        if not self.n:
+            return
+        if isinstance(self.content, Parts):
+            yield from self.content.count(finish, self.threads)
+        else:
             yield finish(self.content)
+
+
+def threads_within(memory_limit: int | None) -> int:
+    """Return the number of threads that are worth having."""
+    affordable = memory_limit // _LEAST_THREAD_BYTES if memory_limit else _MOST_THREADS
+    return max(1, min(available_cores(), _MOST_THREADS, affordable))
 
 
 class _Seam(NamedTuple):
@@ -79,10 +86,9 @@ def tally_chunks(
     `respell` may change the spelling of the kinds in a table, before tables are merged.
     Past `memory_limit` bytes, tables are spilled to disk. With `head`, only that many count.
     """
-    threads = min(available_cores(), _MOST_THREADS)
+    threads = threads_within(memory_limit)
     spill = limit = None
     if memory_limit:
-        threads = max(1, min(threads, memory_limit // _LEAST_THREAD_BYTES))
         table_bytes = int(memory_limit / threads / _TABLES_PER_SHARE)
         spill = Spill(table_bytes)
         limit = Limit(table_bytes, lambda tally: spill.add(respell(tally)))
@@ -113,7 +119,7 @@ def _merge(tables: list[CountTable], respell: Callable[[Tally], Tally], threads:
     if respelled is merged:
         return merged
     del merged
-    table = CountTable(kinds=len(respelled.kinds), text_bytes=len(respelled.text))
+    table = CountTable()
     table.merge(respelled)
     return table.content
 

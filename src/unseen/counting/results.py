@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Callable
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from unseen.core import Counts, Ints, Origin, Positions, Profile, Spans
+from unseen.core import Counts, Ints, Origin, Positions, Profile, Recording, Spans
 from unseen.counting.pipeline import Tallied
 from unseen.counting.table.keys import Kinds
 from unseen.counting.table.tally import Tally
+
+_Sample = TypeVar("_Sample", Counts, Profile)
 
 #: Makes the labels of a tally's kinds: a list, or an array.
 Labeller = Callable[[Tally], Any]
@@ -23,8 +25,7 @@ def to_counts(
     tallied: Tallied, labeller: Labeller, *, ordered: bool, origin: Origin | None = None
 ) -> Counts:
     """List the kinds in order of first appearance. Labels are made when first asked for."""
-    tally = tallied.in_memory
-    assert tally is not None, "counts that spilled do not fit in memory"
+    tally = tallied.in_memory or Tally.join(tallied.map(Tally.copy))
     order = np.argsort(tally.kinds["first"], kind="stable")  # quick on sorted runs, as these are
 
     def column(field: str) -> Ints:
@@ -35,7 +36,7 @@ def to_counts(
         return (made if isinstance(made, np.ndarray) else np.array(made, object))[order]
 
     positions = Positions(column("first"), column("last"), tallied.repeats) if ordered else None
-    return Counts.adopt(labels, column("count"), positions, origin)
+    return _recorded(Counts.adopt(labels, column("count"), positions, origin), tallied)
 
 
 def to_profile(tallied: Tallied, *, ordered: bool, origin: Origin | None = None) -> Profile:
@@ -58,4 +59,8 @@ def to_profile(tallied: Tallied, *, ordered: bool, origin: Origin | None = None)
             kinds += spans.kinds
             items += spans.items
     all_spans = Spans(kinds, items, tallied.repeats) if ordered and tallied.n else None
-    return Profile(kinds_by_count, spans=all_spans, origin=origin)
+    return _recorded(Profile(kinds_by_count, spans=all_spans, origin=origin), tallied)
+
+
+def _recorded(sample: _Sample, tallied: Tallied) -> _Sample:
+    return sample.with_recording(Recording(reads=tallied.reads)) if tallied.reads else sample

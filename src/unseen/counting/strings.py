@@ -8,7 +8,7 @@ import numpy as np
 from unseen.core import Counts
 from unseen.counting.pipeline import tally_chunks
 from unseen.counting.results import to_counts
-from unseen.counting.table.tokens import Tokens, padded
+from unseen.counting.table.tokens import Pieces, Tokens, padded
 
 _BATCH_STRINGS = 1 << 15
 # Python remembers a string's hash, so past this mean length a dict is faster than any copy.
@@ -59,11 +59,15 @@ def count_arrow_strings(column: Any, ordered: bool) -> Counts:
 
 def arrow_tokens(batch: Any) -> Tokens:
     """Make tokens of an Arrow array of strings or binaries, large or not, that holds no null."""
+    return Tokens.cut(*arrow_pieces(batch))
+
+
+def arrow_pieces(batch: Any) -> Pieces:
     _, offset_buffer, text = batch.buffers()
     width = np.int64 if str(batch.type).startswith("large") else np.int32
     offsets = np.frombuffer(offset_buffer, width, batch.offset + len(batch) + 1)[batch.offset :]
     edges = np.stack([offsets[:-1], offsets[1:]], axis=1, dtype=np.int64) - offsets[0]
-    return Tokens.cut(padded(memoryview(text or b"")[offsets[0] : offsets[-1]]), edges)
+    return Pieces(padded(memoryview(text or b"")[offsets[0] : offsets[-1]]), edges)
 
 
 def _count(chunks: Iterable[Any], split: Any, ordered: bool) -> Counts:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from unseen.core import Bytes, Ints
 from unseen.counting.table import keys, slots
+from unseen.counting.table.batches import Batch, Coded, Weighted
 from unseen.counting.table.dense import tally_small_codes
 from unseen.counting.table.tally import Tally
 from unseen.counting.table.tokens import KEEP_STRAYS, Tokens
@@ -22,17 +23,6 @@ _MOST_KINDS = 2**31
 _RESERVED_BYTES = 1 << 26
 
 
-class Weighted(NamedTuple):
-    """Tokens that each stand for a positive number of items. Positions still count tokens."""
-
-    tokens: Tokens
-    weights: Ints
-
-
-#: Tokens, or an array of integers.
-Batch = Tokens | Weighted | np.ndarray[Any, Any]
-
-
 class Limit(NamedTuple):
     """The bytes that a table may take, and what to do with its content when they run out."""
 
@@ -43,16 +33,12 @@ class Limit(NamedTuple):
 class CountTable:
     """Counts batches, and merges tallies. For use by one thread at a time."""
 
-    def __init__(self, limit: Limit | None = None, *, kinds: int = 0, text_bytes: int = 0) -> None:
-        """Start with room for so many `kinds` and `text_bytes`, if the limit allows."""
+    def __init__(self, limit: Limit | None = None) -> None:
         self.limit = limit
-        kinds = 1 << (kinds - 1).bit_length()
-        if limit and _size(kinds, text_bytes) > limit.size:
-            kinds = text_bytes = 0
         self._usage = np.zeros(1, slots.USAGE)
-        self._kinds = np.empty(max(kinds, _FIRST_KINDS), keys.KIND)
-        self._text = np.empty(max(text_bytes, _FIRST_TEXT_BYTES), np.uint8)
-        self._slots = np.zeros(_SLOTS_PER_KIND * len(self._kinds), _SLOT)
+        self._kinds = np.empty(_FIRST_KINDS, keys.KIND)
+        self._text = np.empty(_FIRST_TEXT_BYTES, np.uint8)
+        self._slots = np.zeros(_SLOTS_PER_KIND * _FIRST_KINDS, _SLOT)
 
     @property
     def repeats(self) -> int:
@@ -71,6 +57,9 @@ class CountTable:
             self.fill(slots.add_tokens, len(batch.keys), batch, None, position)
         elif isinstance(batch, Weighted):
             self.fill(slots.add_tokens, len(batch.weights), *batch, position)
+        elif isinstance(batch, Coded):
+            kind_of_code = np.empty(len(batch.tokens.keys), np.int32)
+            self.fill(slots.add_coded, len(batch.codes), *batch, kind_of_code, position)
         elif small := tally_small_codes(batch, position):
             tally, repeats = small
             self.merge(tally)
@@ -80,6 +69,11 @@ class CountTable:
 
     def merge(self, tally: Tally) -> None:
         self.fill(slots.add_kinds, len(tally.kinds), *tally, keys.SEED)
+
+    def clear(self) -> None:
+        """Forget the kinds, but keep the room."""
+        self._slots.fill(0)
+        self._usage["kinds"] = self._usage["text_bytes"] = 0
 
     def fill(self, add: Callable[..., int], size: int, *arguments: Any) -> None:
         """Run a kernel of `slots` through `size` items, making room whenever it stops."""
@@ -98,8 +92,7 @@ class CountTable:
         text_room = len(self._text) * (1 if lacks_kinds else 2)
         if self.limit and distinct and _size(kind_room, text_room) > self.limit.size:
             self.limit.overflow(self.content)
-            self._slots.fill(0)
-            self._usage["kinds"] = self._usage["text_bytes"] = 0
+            self.clear()
         elif kind_room > _MOST_KINDS:
             raise MemoryError("A table holds 2^31 kinds at most; set a memory limit.")
         elif lacks_kinds:
@@ -144,24 +137,6 @@ class Vocabulary:
 
     def to_strings(self) -> list[str]:
         return self.content.to_strings(KEEP_STRAYS)
-
-
-def batch_size(batch: Batch) -> int:
-    if isinstance(batch, Weighted):
-        return len(batch.weights)
-    return len(batch.keys if isinstance(batch, Tokens) else batch)
-
-
-def item_at(batch: Batch, index: int) -> bytes | int:
-    if isinstance(batch, Weighted):
-        return batch.tokens.token(index)
-    return batch.token(index) if isinstance(batch, Tokens) else batch.item(index)
-
-
-def first_items(batch: Batch, size: int) -> Batch:
-    if isinstance(batch, Weighted):
-        return Weighted(batch.tokens.first(size), batch.weights[:size])
-    return batch.first(size) if isinstance(batch, Tokens) else batch[:size]
 
 
 def _size(kinds: int, text_bytes: int) -> int:

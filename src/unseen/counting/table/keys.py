@@ -52,7 +52,7 @@ def _first_bytes(word: int, size: int) -> int:
 
 
 @inline
-def is_long(tail: int) -> bool:
+def is_long(tail: Any) -> Any:
     return tail < 0
 
 

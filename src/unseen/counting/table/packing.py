@@ -4,7 +4,7 @@ A kind is four varints (count, first, last - first, and the length of a long tok
 followed by the long token or the key. The bytes never outlive the process that wrote them.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,28 +19,21 @@ _VARINT_BITS = 7
 _VARINT_MORE = 1 << _VARINT_BITS
 
 
-class PartSizes(NamedTuple):
-    """For each part: its kinds, the text that they take in a table, and their packed bytes."""
-
-    kinds: Ints
-    text_bytes: Ints
-    packed_bytes: Ints
-
-
-def pack_parts(tally: Tally, bits: int, seed: int) -> tuple[Bytes, PartSizes]:
-    """Pack 2^bits parts, one after another. Under one seed, a kind always falls in the same."""
-    sizes = PartSizes(*np.zeros((3, 1 << bits), np.int64))
+def pack_parts(tally: Tally, bits: int, seed: int) -> tuple[Bytes, Ints]:
+    """Pack 2^bits parts in turn, and add their sizes. Under one seed, a kind has one part."""
+    sizes = np.zeros(1 << bits, np.int64)
     _measure(tally, bits, seed, sizes)
-    packed = np.empty(sizes.packed_bytes.sum(), np.uint8)
-    _pack(tally, bits, seed, sizes.packed_bytes.cumsum() - sizes.packed_bytes, packed)
+    packed = np.empty(sizes.sum(), np.uint8)
+    _pack(tally, bits, seed, sizes.cumsum() - sizes, packed)
     return packed, sizes
 
 
-def unpack(packed: Bytes, kinds: int, text_bytes: int) -> Tally:
-    """Unpack one part."""
-    tally = Tally(np.empty(kinds, keys.KIND), np.empty(text_bytes, np.uint8))
-    _unpack(packed, tally, keys.SEED)
-    return tally
+def unpack(packed: Bytes) -> Tally:
+    """Unpack any number of whole kinds."""
+    most_kinds = len(packed) // _KEY_BYTES  # untouched pages cost nothing
+    text = np.empty(len(packed) + keys.WORD_BYTES * most_kinds, np.uint8)
+    tally = Tally(np.empty(most_kinds, keys.KIND), text)
+    return Tally(tally.kinds[: _unpack(packed, tally, keys.SEED)], text)
 
 
 @inline
@@ -78,15 +71,13 @@ def _read_varint(packed: Bytes, place: int) -> tuple[int, int]:
 
 
 @kernel
-def _measure(tally: Tally, bits: int, seed: int, sizes: PartSizes) -> None:
+def _measure(tally: Tally, bits: int, seed: int, sizes: Ints) -> None:
     for kind in tally.kinds:
         part, length = _part(kind, bits, seed), _long_token(kind, tally.text)[1]
         size = length if length else _KEY_BYTES
         for number in _numbers(kind, length):
             size += (63 - leading_zeros(number | 1)) // _VARINT_BITS + 1
-        sizes.kinds[part] += 1
-        sizes.text_bytes[part] += keys.stored_size(length) if length else 0
-        sizes.packed_bytes[part] += size
+        sizes[part] += size
 
 
 @kernel
@@ -106,9 +97,10 @@ def _pack(tally: Tally, bits: int, seed: int, places: Ints, packed: Bytes) -> No
 
 
 @kernel
-def _unpack(packed: Bytes, tally: Tally, seed: int) -> None:
-    place = stored = 0
-    for kind in tally.kinds:
+def _unpack(packed: Bytes, tally: Tally, seed: int) -> int:
+    place = stored = found = 0
+    while place < len(packed):
+        kind = tally.kinds[found]
         kind["count"], place = _read_varint(packed, place)
         kind["first"], place = _read_varint(packed, place)
         span, place = _read_varint(packed, place)
@@ -121,4 +113,5 @@ def _unpack(packed: Bytes, tally: Tally, seed: int) -> None:
         else:
             kind["head"] = load_word(packed, place)
             kind["tail"] = load_word(packed, place + keys.WORD_BYTES)
-        place += length if length else _KEY_BYTES
+        place, found = place + (length if length else _KEY_BYTES), found + 1
+    return found

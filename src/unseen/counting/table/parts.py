@@ -1,80 +1,128 @@
-"""Tallies that do not fit in memory wait on disk, sorted into parts that merge one by one."""
+"""Count in two passes: sort the input into parts by a hash, then count one part at a time.
+
+All sightings of a kind fall in one part, so parts are never merged. A part's table fits in the
+processor's cache where the whole would not, and the parts that do not fit in memory wait on disk.
+"""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import IO, Any, NamedTuple, TypeVar
+from itertools import pairwise
+from typing import IO, NamedTuple, TypeVar
 
 import numpy as np
 
-from unseen.core import Ints, explaining_full_disk, map_on_threads, scratch_file
+from unseen.core import Bytes, Ints, explaining_full_disk, map_on_threads, scratch_file
 from unseen.counting.table import keys
 from unseen.counting.table.count_table import CountTable, Limit
-from unseen.counting.table.packing import PartSizes, pack_parts, unpack
+from unseen.counting.table.packing import pack_parts, unpack
 from unseen.counting.table.tally import Tally
 
 _Result = TypeVar("_Result")
 
-# With 256 parts, kinds of a hundred times the memory limit merge in one pass; more spill again.
-_PART_BITS = 8
+#: With 1,024 parts, kinds of some hundred times the memory limit take one pass; more spill again.
+PART_BITS = 10
+# Neighbouring parts share a table until they have this many bytes, to spare Python's work on each.
+_GROUP_BYTES = 1 << 17
+# A large part is read back in pieces of about this size.
+_PIECE_BYTES = 1 << 21
 
 
 class _Run(NamedTuple):
-    """Where the parts of one spilled tally lie in the file."""
+    """Part p is the bytes from ``bounds[p]`` to ``bounds[p + 1]`` of `held`, or of the file."""
 
-    offsets: Ints
-    sizes: PartSizes
+    bounds: Ints
+    held: Bytes | None
 
 
-class Spill:
-    """A temporary file of tallies. Each kind lies in one part, perhaps in several runs.
+class Parts:
+    """Runs of packed records, each sorted by part. Those past `held_bytes` go to a scratch file.
 
-    The file has no name, so only this process can read it, and it is gone however we end.
+    `count_piece` adds an array of whole records to a table, which may take `table_bytes`.
     """
 
-    def __init__(self, table_bytes: int) -> None:
-        self._table_bytes = table_bytes
-        self._seed = keys.new_seed()
+    def __init__(
+        self, count_piece: Callable[[CountTable, Bytes], None], table_bytes: int, held_bytes: int
+    ) -> None:
+        self._count_piece, self._table_bytes, self._room = count_piece, table_bytes, held_bytes
         self._lock = threading.Lock()
         self._file: IO[bytes] | None = None
         self._runs: list[_Run] = []
 
     @property
     def used(self) -> bool:
-        return self._file is not None
+        return bool(self._runs)
 
-    def add(self, tally: Tally) -> None:
-        packed, sizes = pack_parts(tally, _PART_BITS, self._seed)
+    def add_run(self, packed: Bytes, sizes: Ints) -> None:
+        """Keep a run, given the bytes of each of its parts. Threads may do so at once."""
+        bounds = np.append(0, sizes.cumsum())
         with self._lock, explaining_full_disk():
+            if len(packed) <= self._room:
+                self._room -= len(packed)
+                self._runs.append(_Run(bounds, packed))
+                return
             self._file = self._file or scratch_file()
-            offsets = self._file.tell() + sizes.packed_bytes.cumsum() - sizes.packed_bytes
-            self._runs.append(_Run(offsets, sizes))
+            self._runs.append(_Run(self._file.tell() + bounds, None))
             self._file.write(packed.data)
             self._file.flush()
 
-    def merge(self, finish: Callable[[Tally], _Result], threads: int) -> Iterator[_Result]:
-        """Yield `finish` of tallies that share no kind and hold all; then delete the file."""
+    def count(self, finish: Callable[[Tally], _Result], threads: int) -> Iterator[_Result]:
+        """Yield `finish` of tallies that share no kind and hold all. It can be done once.
 
-        def merge_part(part: int) -> _Result | Spill:
-            overflow = Spill(self._table_bytes)
-            limit = Limit(self._table_bytes, overflow.add)
-            table = CountTable(limit, kinds=int(kinds[part]), text_bytes=int(text_bytes[part]))
-            for run in self._runs:
-                table.merge(self._read(run, part))
+        Each thread reuses one table, so `finish` must copy what it keeps.
+        """
+        tables: defaultdict[int, CountTable] = defaultdict(CountTable)
+
+        def count_group(parts: tuple[int, int]) -> "_Result | Spill":
+            overflow, table = Spill(self._table_bytes), tables[threading.get_ident()]
+            table.clear()
+            table.limit = Limit(self._table_bytes, overflow.add)
+            for piece in self._pieces(*parts):
+                self._count_piece(table, piece)
             if not overflow.used:
                 return finish(table.content)
             overflow.add(table.content)
             return overflow
 
-        kinds, text_bytes, _ = np.sum([run.sizes for run in self._runs], axis=0)
-        assert self._file is not None
-        with self._file:
-            for merged in map_on_threads(merge_part, np.flatnonzero(kinds).tolist(), threads):
-                yield from merged.merge(finish, 1) if isinstance(merged, Spill) else [merged]
+        try:
+            for counted in map_on_threads(count_group, self._groups(), threads, waiting=threads):
+                yield from counted.count(finish, 1) if isinstance(counted, Spill) else [counted]
+        finally:
+            self._runs.clear()
+            if self._file:
+                self._file.close()
 
-    def _read(self, run: _Run, part: int) -> Tally:
-        file: Any = self._file
-        packed = np.empty(run.sizes.packed_bytes[part], np.uint8)
+    def _groups(self) -> Iterator[tuple[int, int]]:
+        """Yield the first part of each group, and the part after its last."""
+        before = np.sum([run.bounds - run.bounds[0] for run in self._runs], axis=0)
+        firsts = np.unique(before[:-1] // _GROUP_BYTES, return_index=True)[1]
+        return pairwise([*firsts.tolist(), len(before) - 1])
+
+    def _pieces(self, first: int, after: int) -> Iterator[Bytes]:
+        slices, size = [], 0
+        for bounds, held in self._runs:
+            start, stop = bounds.item(first), bounds.item(after)
+            slices.append(self._read(start, stop) if held is None else held[start:stop])
+            size += stop - start
+            if size >= _PIECE_BYTES:
+                yield np.concatenate(slices)
+                slices, size = [], 0
+        if size:
+            yield np.concatenate(slices)
+
+    def _read(self, start: int, stop: int) -> Bytes:
+        assert self._file is not None
         with self._lock:
-            file.seek(run.offsets[part])
-            file.readinto(packed)
-        return unpack(packed, run.sizes.kinds[part], run.sizes.text_bytes[part])
+            self._file.seek(start)
+            return np.frombuffer(self._file.read(stop - start), np.uint8)
+
+
+class Spill(Parts):
+    """The contents of tables that ran out of memory."""
+
+    def __init__(self, table_bytes: int) -> None:
+        super().__init__(lambda table, piece: table.merge(unpack(piece)), table_bytes, held_bytes=0)
+        self._seed = keys.new_seed()  # a part that spills again must fall into new parts
+
+    def add(self, tally: Tally) -> None:
+        self.add_run(*pack_parts(tally, PART_BITS, self._seed))

@@ -194,6 +194,27 @@ def add_tokens(table: Slots, tokens: Any, weights: Any, position: int, start: in
 
 
 @kernel
+def add_coded(
+    table: Slots, tokens: Any, codes: Any, kind_of_code: Any, position: int, start: int
+) -> int:
+    """Count the tokens that `codes` pick. Each is looked up once; `kind_of_code` is scratch."""
+    for code in range(len(kind_of_code)):
+        kind_of_code[code] = ABSENT
+    repeats, index = 0, start
+    while index < len(codes):
+        code = integer_at(codes, index)
+        found = integer_at(kind_of_code, code)
+        if found == ABSENT:
+            found = kind_of_code[code] = _locate_token(table, tokens, code, position + index)
+        if found == _NO_ROOM:
+            break
+        repeats += _count_one(table.kinds[np.uint64(found)], position, index, 1)
+        index += 1
+    table.usage[0]["repeats"] += repeats
+    return index
+
+
+@kernel
 def add_numbering(table: Slots, tokens: Any, ids: NDArray[np.int32], start: int) -> int:
     """Write the index of each token's kind to `ids`, without counting it."""
     for index in range(start, len(ids)):

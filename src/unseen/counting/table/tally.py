@@ -1,5 +1,6 @@
 """Kinds with their counts and positions, outside a table."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,6 +18,21 @@ class Tally(NamedTuple):
 
     kinds: keys.Kinds
     text: Bytes
+
+    @staticmethod
+    def join(tallies: Iterable["Tally"]) -> "Tally":
+        """Put tallies that share no kind one after another. They are used up."""
+        kinds, texts, size = [np.empty(0, keys.KIND)], [np.empty(0, np.uint8)], 0
+        for tally in tallies:
+            tails = tally.kinds["tail"]
+            tails[keys.is_long(tails)] -= size
+            kinds.append(tally.kinds)
+            texts.append(tally.text)
+            size += len(tally.text)
+        return Tally(np.concatenate(kinds), np.concatenate(texts))
+
+    def copy(self) -> "Tally":
+        return Tally(self.kinds.copy(), self.text.copy())
 
     def to_lines(self) -> bytes:
         """Join the kinds' tokens with newlines."""

@@ -67,11 +67,9 @@ class Tokens(NamedTuple):
         return self.text[start:stop].tobytes()
 
 
-def padded(data: bytes | memoryview | Bytes) -> Bytes:
-    """Copy bytes into an array that ends with `keys.PADDING` zeros."""
-    text = np.empty(len(data) + keys.PADDING, np.uint8)
-    text[: len(data)], text[len(data) :] = np.frombuffer(data, np.uint8), 0
-    return text
+def padded(*data: bytes | memoryview | Bytes) -> Bytes:
+    """Copy bytes, one lot after another, into an array that ends with `keys.PADDING` zeros."""
+    return np.concatenate([np.frombuffer(lot, np.uint8) for lot in (*data, bytes(keys.PADDING))])
 
 
 def join(batches: Sequence[Pieces], separator: bytes) -> tuple[Bytes, Ints]:

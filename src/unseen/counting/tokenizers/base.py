@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from unseen.core import InputError
-from unseen.counting.table.count_table import Batch, Vocabulary
+from unseen.counting.table.batches import Batch
+from unseen.counting.table.count_table import Vocabulary
 from unseen.counting.table.tally import Tally
 from unseen.counting.table.tokens import KEEP_STRAYS, Pieces, Tokens
 
