@@ -1,0 +1,89 @@
+"""Sums of replicates, and their diversity at a common size or coverage, thousands at a time.
+
+Pooled diversity grows with the number of replicates, so groups are compared through pools of
+equally many. Each pool is also taken without each of its members, which shows what that one adds.
+"""
+
+import math
+from itertools import combinations
+
+import numpy as np
+from scipy import sparse
+
+from unseen.core import Floats, Ints, Replicates
+from unseen.estimators.between.rarefied import Profiles
+
+# Pools are drawn until there are this many members in all, which leaves the seed a few percent of
+# the standard error. A large table needs fewer, as its pools differ less, and gets fewer.
+_MEMBERS = 600
+_CELLS = 2_000_000
+
+
+def as_matrix(group: Replicates) -> sparse.csr_array:
+    """Return the counts of a group with a row for each replicate."""
+    rows, kinds, counts, labels = group.table
+    starts = rows.searchsorted(np.arange(len(group) + 1))
+    return sparse.csr_array((counts, kinds, starts), (len(group), len(labels)))
+
+
+class Pools:
+    """Sums of `members` rows of a table of replicates: all such sums, or a balanced draw of them.
+
+    Attributes
+    ----------
+    whole : Profiles
+        One for each pool.
+    parts : list of Profiles
+        `whole`, and then each pool without each of its members in turn, if that leaves any.
+    """
+
+    def __init__(self, table: sparse.csr_array, members: int, rng: np.random.Generator) -> None:
+        self._replicates = table.shape[0]
+        self._chosen = _choose(self._replicates, members, table.nnz, rng)
+        pool_of = np.repeat(np.arange(len(self._chosen)), members)
+        parts = table[self._chosen.ravel()]
+        sums = add_rows(parts, pool_of)
+        whole = _tally(sums.data, sums.indptr)
+        self.whole = Profiles(whole)
+        self.parts = [self.whole]
+        if members > 1:
+            before = sums.toarray()[np.repeat(pool_of, np.diff(parts.indptr)), parts.indices]
+            changed = _tally(before - parts.data, parts.indptr) - _tally(before, parts.indptr)
+            self.parts.append(Profiles(whole[pool_of] + changed))
+
+    def pseudovalues(self, whole: Floats, less_one: Floats | None = None) -> Floats:
+        """Turn a statistic of each profile into one number for each replicate (Tukey 1958).
+
+        Their mean is that of the pools, and their spread gives its jackknife error.
+        """
+        if less_one is None:
+            return whole
+        less_one = less_one.reshape(self._chosen.shape)
+        added = less_one.mean(axis=1, keepdims=True) - less_one
+        member = self._chosen.ravel()
+        mean_added = np.bincount(member, added.ravel()) / np.bincount(member)
+        return whole.mean() + self._chosen.shape[1] * (1 - 1 / self._replicates) * mean_added
+
+
+def add_rows(table: sparse.csr_array, into: Ints) -> sparse.csr_array:
+    """Add each row i to row ``into[i]`` of the result."""
+    return sparse.csr_array((np.ones_like(into), (into, np.arange(len(into))))) @ table
+
+
+def _choose(replicates: int, members: int, cells: int, rng: np.random.Generator) -> Ints:
+    """Return the members of each pool. In each round, every replicate is dealt to some pool."""
+    rounds = max(min(_MEMBERS // replicates, _CELLS // cells), 1)
+    pools = math.ceil(replicates / members)
+    if math.comb(replicates, members) <= rounds * pools:
+        return np.array(list(combinations(range(replicates), members)))
+    shuffled = rng.permuted(np.tile(np.arange(replicates), (rounds, 1)), axis=1)
+    return shuffled[:, np.arange(pools * members) % replicates].reshape(-1, members)
+
+
+def _tally(counts: Ints, starts: Ints) -> sparse.csr_array:
+    """Return the profile of each run of `counts`, as a row whose column j holds the kinds at j."""
+    shape = len(starts) - 1, np.iinfo(np.int64).max
+    profiles = sparse.csr_array((np.sign(counts), counts, starts), shape, copy=True)
+    profiles.sum_duplicates()
+    profiles.eliminate_zeros()
+    return profiles
