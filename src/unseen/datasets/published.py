@@ -27,7 +27,7 @@ def load(name: str) -> Sample | dict[str, Sample]:
     """
     entry = choose(_entries(), name.lower() if isinstance(name, str) else name, "example")
     notes = (f"Source: {entry['credit']}", *filter(None, [entry.get("caveat")]))
-    origin = Origin(f"a published profile: {entry['about']}", entry["items"], notes)
+    origin = Origin(f"a published profile: {entry['about']}", entry["items"], notes, entry["kinds"])
     recording = Recording(**entry.get("recording", {}))
     samples = {
         site: _sample(rows, origin).with_recording(recording)

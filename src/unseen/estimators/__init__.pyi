@@ -3,6 +3,12 @@ from .batch import one_row as one_row
 from .batch import stacked as stacked
 from .batch import tabulate as tabulate
 from .batch import with_notes as with_notes
+from .between.contrast import contrast as contrast
+from .between.pairs import Pairs as Pairs
+from .between.shared import shared_species as shared_species
+from .between.shared import unshared_mass as unshared_mass
+from .between.similarity import SIMILARITY_INDICES as SIMILARITY_INDICES
+from .between.similarity import similarity as similarity
 from .catalogue import METHODS as METHODS
 from .classical.good_turing import good_turing_interval as good_turing_interval
 from .curve import Curve as Curve

@@ -50,6 +50,7 @@ class Curve:
                 "coverage": self.coverage,
                 "coverage_low": self.coverage_low,
                 "coverage_high": self.coverage_high,
+                "by": [self.by] * len(self.sizes),
             }
         )
 
