@@ -7,6 +7,9 @@ from .options import Options as Options
 from .samples import count_file as count_file
 from .samples import profile_file as profile_file
 from .samples import read_samples as read_samples
+from .sources.compression import is_compressed as is_compressed
+from .sources.decoding import as_utf8 as as_utf8
+from .sources.decoding import read_lines as read_lines
 from .streaming import count_tables as count_tables
 from .streaming import stream_counts as stream_counts
 from .symbols import read_symbols as read_symbols
