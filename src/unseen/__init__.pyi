@@ -1,6 +1,7 @@
 from . import coders as coders
 from . import compression as compression
 from . import datasets as datasets
+from . import ngrams as ngrams
 from . import plot as plot
 from . import predictors as predictors
 from . import regret as regret
