@@ -5,6 +5,7 @@ equally many. Each pool is also taken without each of its members, which shows w
 """
 
 import math
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -33,23 +34,29 @@ class Pools:
     ----------
     whole : Profiles
         One for each pool.
-    parts : list of Profiles
-        `whole`, and then each pool without each of its members in turn, if that leaves any.
     """
 
     def __init__(self, table: sparse.csr_array, members: int, rng: np.random.Generator) -> None:
         self._replicates = table.shape[0]
         self._chosen = _choose(self._replicates, members, table.nnz, rng)
-        pool_of = np.repeat(np.arange(len(self._chosen)), members)
-        parts = table[self._chosen.ravel()]
-        sums = add_rows(parts, pool_of)
-        whole = _tally(sums.data, sums.indptr)
-        self.whole = Profiles(whole)
-        self.parts = [self.whole]
-        if members > 1:
-            before = sums.toarray()[np.repeat(pool_of, np.diff(parts.indptr)), parts.indices]
-            changed = _tally(before - parts.data, parts.indptr) - _tally(before, parts.indptr)
-            self.parts.append(Profiles(whole[pool_of] + changed))
+        self._members = table[self._chosen.ravel()]
+        self._pool_of = np.repeat(np.arange(len(self._chosen)), members)
+        self._sums = add_rows(self._members, self._pool_of)
+        self._profiles = _tally(self._sums.data, self._sums.indptr)
+        self.whole = Profiles(self._profiles)
+
+    @cached_property
+    def less_one(self) -> Profiles:
+        """Each pool without each of its members in turn. Only the member's own kinds change."""
+        counts, kinds, starts = self._members.data, self._members.indices, self._members.indptr
+        before = self._sums.toarray()[np.repeat(self._pool_of, np.diff(starts)), kinds]
+        change = _tally(before - counts, starts) - _tally(before, starts)
+        return Profiles(self._profiles[self._pool_of] + change)
+
+    @property
+    def parts(self) -> list[Profiles]:
+        """What `pseudovalues` needs: `whole`, and `less_one` if that leaves anything."""
+        return [self.whole, self.less_one] if self._chosen.shape[1] > 1 else [self.whole]
 
     def pseudovalues(self, whole: Floats, less_one: Floats | None = None) -> Floats:
         """Turn a statistic of each profile into one number for each replicate (Tukey 1958).

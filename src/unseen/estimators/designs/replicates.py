@@ -1,0 +1,255 @@
+"""Items in clumps: whole replicates are the independent draws.
+
+A kind that is new to a plot tends to come in numbers, so it is no singleton of the sum, and
+Good-Turing misses it. Here a kind is rare if few replicates have it. Sizes are still in items: a
+size of m times the mean replicate stands for m replicates.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from unseen.core import Floats, Ints, Replicates
+from unseen.estimators import rarefaction
+from unseen.estimators.designs.blocks import confined_share, student_score
+from unseen.estimators.designs.filtered import SeenOnly
+from unseen.estimators.designs.filters import lowest_kept_count
+from unseen.estimators.designs.growth import GrowthModel, joined, within_reach
+from unseen.estimators.designs.independent import IndependentDraws
+from unseen.estimators.designs.units import SamplingUnits
+from unseen.estimators.hypergeometric import log_chance_absent
+from unseen.estimators.intervals import Interval, around_count, normal
+from unseen.estimators.survey import Survey
+
+if TYPE_CHECKING:
+    from unseen.estimators.between.pools import Pools
+
+# The relative error of what a Hill number gains beyond the sample. Empirical.
+_GAIN_ERROR = 0.3
+
+# With fewer replicates, a lack of kinds in just one of them may be natural.
+_LEAST_TO_TEST = 5
+
+_FILTERED_NOTE = (
+    "Rare kinds were filtered out, so richness cannot be estimated. Coverage and forecasts are "
+    "of what the same filter would keep in further replicates, not of all that is there."
+)
+_NO_UNIQUES_NOTE = (
+    "No kind lies in one replicate only, as after a filter on prevalence or on total counts. "
+    "So coverage, richness and forecasts cannot be estimated."
+)
+ONE_REPLICATE_NOTE = (
+    "This group has only one replicate that is not empty, so estimates are of that replicate. "
+    "They cannot show what others would add."
+)
+
+
+def replicates_model(survey: Survey, level: float) -> GrowthModel | None:
+    """Return the model of a group, or None if the sample is no group of two or more."""
+    group = survey.sample
+    if not isinstance(group, Replicates) or sum(map(bool, group.values())) < 2:
+        return None
+    model = InReplicates(survey, level, group)
+    finds, filtered = model.units.survey.profile, lowest_kept_count(survey) > 1
+    if filtered:
+        model.design, model.notes = "filtered", (_FILTERED_NOTE,)
+    testable = model.count >= _LEAST_TO_TEST
+    if not finds[1] and (filtered or (testable and lowest_kept_count(Survey(finds)) > 1)):
+        model.notes = ()
+        return SeenOnly(model, "filtered", _NO_UNIQUES_NOTE)
+    return model
+
+
+class InReplicates(GrowthModel):
+    """A group of `count` replicates, two or more. Empty ones add no item, and are passed over."""
+
+    design = "replicates"
+    method = mass_method = "replicates"
+    why_unknown = "This cannot be estimated from items that come in replicates."
+
+    def __init__(self, survey: Survey, confidence_level: float, group: Replicates) -> None:
+        super().__init__(survey, confidence_level)
+        self._group = group if all(group.values()) else Replicates(filter(None, group.values()))
+        self.count = len(self._group)
+        self._replicate_size = self.size / self.count
+        self._t = student_score(self.count, self.z)
+        self._finds = np.bincount(self._group.table.kinds)
+        #: The same replicates as sets of kinds, and their sum as if it were not clumped.
+        self.units = SamplingUnits(Survey(self._group.to_incidence()), confidence_level)
+        self._summed = IndependentDraws(Survey(self._group.pooled), confidence_level)
+        self._pools: dict[int, Pools] = {}
+
+    @property
+    def horizon(self) -> float:
+        return self.units.horizon * self._replicate_size
+
+    @cached_property
+    def missing_mass(self) -> Interval:
+        """The share of items whose kind no other replicate has, less what the last one found."""
+        rows, kinds, counts, _ = self._group.table
+        confined = np.bincount(rows, counts * (self._finds[kinds] == 1))
+        share, variance = confined_share(confined, np.bincount(rows, counts))
+        # That is the missing mass of one replicate fewer. Chao and Jost (2012) give its fall.
+        uniques, duplicates = self.units.survey.first(2)
+        fall = 1 / (1 + 2 * duplicates / ((self.count - 1) * max(uniques, 1)))
+        # Limits as for a count of clumps, each as large as those of the rarest kinds.
+        rarest = counts[self._finds[kinds] <= self._finds.min() + 1].astype(float)
+        clump = rarest @ rarest / rarest.sum() / self.size
+        _, low, high = around_count(
+            share / clump, variance * (self._t / self.z / clump) ** 2, self.z
+        )
+        return Interval(share * fall, low * clump * fall, high * clump).clip(0, 1)
+
+    @cached_property
+    def richness(self) -> Interval:
+        if self.design == "filtered":
+            return Interval.unknown(self.survey.distinct, math.inf)
+        # Kinds that hide from the items of these replicates also hide from the replicates.
+        return Interval(*np.maximum(self.units.richness, self._summed.richness))
+
+    @property
+    def entropy(self) -> Interval:
+        return self.hill(1).map(np.log)
+
+    def hill(self, q: float) -> Interval:
+        if q == 0:
+            return self.richness
+        seen, variance = self._log_hill(q, self.count)
+        gain = self._gains(q)[1]
+        hill = normal(seen + gain, variance + (_GAIN_ERROR * gain) ** 2, self._t).map(np.exp)
+        most = np.fmin(self.richness.value, math.inf)
+        value, low = min(hill.value, most), max(min(hill.low, most), 1)
+        if q >= 1:
+            return Interval(value, low, hill.high)
+        if self.design == "filtered":
+            return Interval.unknown(self.hill(1).low, math.inf)
+        return Interval(max(value, self.hill(1).value), min(low, self.richness.low), math.inf)
+
+    def new_kinds(self, additional: Floats) -> Interval:
+        new = self.units.new_kinds(additional / self._replicate_size)
+        return within_reach(new, self.survey, additional)
+
+    def missing_share(self, additional: Floats) -> Interval:
+        return self.units.missing_share(additional / self._replicate_size)
+
+    def rarefied_missing_mass(self, sizes: Floats) -> Interval:
+        def of_items(at: Floats) -> Floats:
+            return rarefaction.missing_mass(self._summed.survey, at, 0)[0]
+
+        return self._in_items(self._missing_mass_of, of_items, sizes)
+
+    def diversity_at(self, q: float, sizes: Floats) -> Interval:
+        def of_replicates(at: Floats) -> Interval:
+            return self._hill_of(q, at) if q else self._kinds_of(at)
+
+        def of_items(at: Floats) -> Floats:
+            return self._summed.diversity_at(q, at).value
+
+        return self._in_items(of_replicates, of_items, sizes).clip(1, sizes)
+
+    def _in_items(
+        self,
+        of_replicates: Callable[[Floats], Interval],
+        of_items: Callable[[Floats], Floats],
+        sizes: Floats,
+    ) -> Interval:
+        """Follow a curve by replicates. Within the first, follow the sum's, slowed to meet it.
+
+        Of s items that are correlated by r, ``s / (1 + (s - 1) r)`` are as good as independent.
+        """
+        whole = self._replicate_size
+
+        def within_one(at: Floats) -> Interval:
+            one = of_replicates(np.ones(1))
+            tried = np.geomspace(1, whole, 33)
+            curve = of_items(tried)
+            sign = np.sign(curve[-1] - curve[0])
+            worth = math.exp(np.interp(sign * one.value[0], sign * curve, np.log(tried)))
+            effective = at / (1 + (at - 1) * (whole / worth - 1) / (whole - 1))
+            values = of_items(np.append(np.maximum(effective, 1), worth))
+            miss = (one.value - values[-1]) * (at - 1) / (whole - 1)
+            value = values[:-1] + miss
+            scale = value / one.value if sign > 0 else 1
+            return Interval(value, *(value + (end - one.value) * scale for end in one[1:]))
+
+        return joined(sizes < whole, sizes, within_one, lambda at: of_replicates(at / whole))
+
+    def _missing_mass_of(self, replicates: Floats) -> Interval:
+        items = self._by_finds(self._group.table.counts)
+        sizes, now = items.sum(axis=1), self.missing_mass
+
+        def at(whole: Floats) -> Floats:
+            shares = [confined_share(lacked, sizes) for lacked in self._lacked(items, whole)]
+            mass, variance = np.transpose(shares)
+            return np.array([np.where(whole[:, 0] < self.count, mass, now.value), variance])
+
+        mass, variance = rarefaction.between_whole_sizes(at, replicates)
+        # Each replicate counts twice: as the one that is lacked, and among those that lack.
+        _, low, high = normal(mass, 2 * variance, self._t)
+        return Interval(
+            mass, np.maximum(low, now.low), np.maximum(high, mass + now.high - now.value)
+        )
+
+    def _kinds_of(self, replicates: Floats) -> Interval:
+        """Widen the limits for independent kinds by the spread in what single replicates add."""
+        value, low, high = self.units.diversity_at(0, replicates)
+        within = np.minimum(replicates, self.count)
+        added = self._lacked(self._by_finds(None), np.floor(within)[:, None] - 1)
+        margin = self._t * within * added.std(axis=1, ddof=1) / math.sqrt(self.count)
+        return Interval(value, np.minimum(low, value - margin), np.maximum(high, value + margin))
+
+    def _by_finds(self, weights: Ints | None) -> Floats:
+        """For each replicate, total the `weights` of the kinds that 0, 1, ... others have."""
+        rows, kinds, _, _ = self._group.table
+        width = self._finds.max()
+        places = rows * width + self._finds[kinds] - 1
+        return np.bincount(places, weights, self.count * width).reshape(-1, width).astype(float)
+
+    def _lacked(self, by_finds: Floats, others: Floats) -> Floats:
+        """Return how much of each replicate is lacked by each of a column of numbers of others."""
+        most = self.count - 1.0
+        absent = log_chance_absent(
+            np.arange(float(by_finds.shape[1])), np.minimum(others, most), most
+        )
+        return np.exp(absent) @ by_finds.T
+
+    def _hill_of(self, q: float, replicates: Floats) -> Interval:
+        """Interpolate between pools of a few sizes, then approach the limit as a power law."""
+        pooled = np.unique(np.geomspace(1, self.count, 7).round().astype(int))
+        logs = [self._log_hill(q, members)[0] for members in pooled.tolist()]
+        ends = [self._log_hill(q, members)[1] for members in (1, self.count)]
+        # The log Hill number is close to linear in one over the root of the size.
+        value = np.interp(-(replicates**-0.5), -(pooled**-0.5), np.maximum.accumulate(logs))
+        variance = np.interp(-(replicates**-0.5), [-1, -(self.count**-0.5)], ends)
+        last, remaining = self._gains(q)
+        speed = min((self.count - 1) * last / remaining, 1) if remaining else 1
+        gain = remaining * (1 - np.minimum(self.count / replicates, 1) ** speed)
+        return normal(value + gain, variance + (_GAIN_ERROR * gain) ** 2, self._t).map(np.exp)
+
+    def _gains(self, q: float) -> tuple[float, float]:
+        """Return what the last replicate added to the log Hill number, and what all others would.
+
+        The second is the correction for independent items, plus a jackknife's for the clumps.
+        """
+        seen = self._log_hill(q, self.count)[0]
+        fewer = self._pools[self.count].less_one
+        last = max(seen - fewer.log_diversity(q, fewer.sizes).mean(), 0)
+        unclumped = self._summed.diversity_at(q, np.array([self.size - self._replicate_size]))
+        excess = max(last - (seen - math.log(unclumped.value[0])), 0)
+        by_items = max(math.log(self._summed.hill(q).value) - seen, 0)
+        return last, by_items + (self.count - 1) * excess
+
+    def _log_hill(self, q: float, members: int) -> tuple[float, float]:
+        """Return the mean over pools of so many replicates; for one or all, with its variance."""
+        from unseen.estimators.between.pools import Pools, as_matrix
+
+        if members not in self._pools:
+            self._pools[members] = Pools(as_matrix(self._group), members, np.random.default_rng(0))
+        pools = self._pools[members]
+        parts = pools.parts if members == self.count else [pools.whole]
+        logs = [part.log_diversity(q, part.sizes) for part in parts]
+        values = pools.pseudovalues(*logs)
+        return float(logs[0].mean()), float(values.var(ddof=1)) / self.count + self.size**-2
