@@ -23,7 +23,7 @@ INTERNAL = {
 # Users receive these, and do not make them.
 RESULTS = {
     *("Backtest", "Curve", "Distribution", "Estimate", "ExpectedLength", "Outcomes"),
-    *("Poissonized", "Predictor", "Ranking", "Risk", "State", "Summary", "Sizes"),
+    *("Pairs", "Poissonized", "Predictor", "Ranking", "Risk", "State", "Summary", "Sizes"),
 }
 
 

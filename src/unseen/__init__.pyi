@@ -23,8 +23,10 @@ from .counting import count as count
 from .counting import tokenize as tokenize
 from .estimators import Curve as Curve
 from .estimators import Distribution as Distribution
+from .estimators import Pairs as Pairs
 from .estimators import accumulation_curve as accumulation_curve
 from .estimators import compare as compare
+from .estimators import contrast as contrast
 from .estimators import coverage as coverage
 from .estimators import diagnose as diagnose
 from .estimators import distribution as distribution
@@ -37,6 +39,9 @@ from .estimators import missing_mass as missing_mass
 from .estimators import new_species as new_species
 from .estimators import richness as richness
 from .estimators import sample_size as sample_size
+from .estimators import shared_species as shared_species
+from .estimators import similarity as similarity
+from .estimators import unshared_mass as unshared_mass
 from .readers import count_file as count_file
 from .readers import profile_file as profile_file
 from .readers import profile_frame as profile_frame

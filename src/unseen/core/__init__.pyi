@@ -36,9 +36,9 @@ from .randomness import as_size as as_size
 from .recording import HIGHEST_FILTER as HIGHEST_FILTER
 from .recording import Recorded as Recorded
 from .recording import Recording as Recording
-from .replicates import CountTable as CountTable
 from .replicates import ReplicatedIncidence as ReplicatedIncidence
 from .replicates import Replicates as Replicates
+from .replicates import SparseCounts as SparseCounts
 from .replicates import align as align
 from .sample import Sample as Sample
 from .sample import as_one_table as as_one_table

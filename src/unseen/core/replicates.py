@@ -27,9 +27,6 @@ class SparseCounts(NamedTuple):
     labels: list[Any]
 
 
-CountTable = SparseCounts
-
-
 def align(samples: Iterable[Counts]) -> SparseCounts:
     """Match the kinds of several samples by label, and number them in the order first seen."""
     samples = list(samples)
