@@ -74,6 +74,12 @@ def test_a_pattern_gives_the_matches_of_re_within_each_line(pattern, text, block
     naive.assert_counts_sequence(counts, [match for match in found if match])
 
 
+@pytest.mark.parametrize("pattern", ["[a-e]", "[a-e]+", "([a-e])"])
+def test_matches_keep_their_line_ends(pattern):
+    pieces = make_tokenizer(pattern=pattern, line_ends=True).cut(b"a b a\n\nb\rc x\r\nb")
+    assert b"".join(pieces.to_list()) == b"aba\n\nbc\nb\n"
+
+
 def test_a_compiled_pattern_keeps_its_flags():
     assert tokenize("aAb", pattern=re.compile("[a]+", re.IGNORECASE)) == ["aA"]
 

@@ -30,7 +30,7 @@ class Tokenizer(ABC):
 
     @abstractmethod
     def cut(self, chunk: Any) -> Pieces:
-        """Find the items in a chunk."""
+        """Find the items in a chunk. Their text keeps the chunk's newlines, in place."""
 
     def chunks(self, blocks: Iterable[bytes], name: str) -> Iterator[Any]:
         """Recut the blocks of the file called `name`, so that no item spans two chunks."""

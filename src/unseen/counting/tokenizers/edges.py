@@ -38,8 +38,9 @@ def cut_fields(text: Bytes) -> Pieces:
     return Pieces(text, edges[: _field_edges(text, edges)].reshape(-1, 2))
 
 
-def with_line_ends(pieces: Pieces, newlines: int) -> Pieces:
-    """Make a piece of each newline that lies outside the pieces. There are at most `newlines`."""
+def with_line_ends(pieces: Pieces) -> Pieces:
+    """Make a piece of each newline that lies outside the pieces."""
+    newlines = np.count_nonzero(pieces.text == NEWLINE)
     edges = np.empty((len(pieces.edges) + newlines, 2), np.int64)
     return Pieces(pieces.text, edges[: _add_line_ends(pieces, edges)])
 

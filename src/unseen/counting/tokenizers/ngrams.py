@@ -87,4 +87,4 @@ class Sentences(Wrapper):
             chunk = chunk.replace(b"\r\n", b"\n")
         if chunk and not chunk.endswith(b"\n"):
             chunk += b"\n"
-        return with_line_ends(self.inner.cut_respelled(chunk), chunk.count(b"\n"))
+        return with_line_ends(self.inner.cut_respelled(chunk))

@@ -1,9 +1,8 @@
 """The matches of a regular expression, as `grep -o` prints them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -43,16 +42,22 @@ class Matches(Tokenizer):
 
     def cut(self, chunk: bytes) -> Pieces:
         if not _RUN_OF_A_CLASS.fullmatch(self._regex.pattern):
-            return cut_lines(padded("\n".join(self._find(chunk)).encode(errors=KEEP_STRAYS)))
+            return cut_lines(padded(self._find(chunk).encode(errors=KEEP_STRAYS)))
         text, edges = padded(chunk), np.empty(len(chunk) + 2, np.int64)
         members = self._ascii_members if chunk.isascii() else self._all_members
         return Pieces(text, edges[: _run_edges(text, members, edges)].reshape(-1, 2))
 
-    def _find(self, chunk: bytes) -> Iterator[str]:
-        lines = chunk.decode(errors=KEEP_STRAYS).replace("\r", "\n").split("\n")
-        if self._regex.groups:  # findall would give the groups
-            return map(re.Match.group, chain.from_iterable(map(self._regex.finditer, lines)))
-        return chain.from_iterable(map(self._regex.findall, lines))
+    def _find(self, chunk: bytes) -> str:
+        """Keep each line's end, and in place of its text put its matches, parted by CR."""
+        find: Callable[[str], Iterable[str]] = self._regex.findall
+        if self._regex.groups or b"\r" in chunk:
+            find = self._find_whole
+        lines = chunk.decode(errors=KEEP_STRAYS).split("\n")
+        return "\n".join(map("\r".join, map(find, lines)))
+
+    def _find_whole(self, text: str) -> list[str]:
+        """As `findall`, which would give groups in place of matches, and not stop at CR."""
+        return [match[0] for line in text.split("\r") for match in self._regex.finditer(line)]
 
     @cached_property
     def _ascii_members(self) -> Bytes:
