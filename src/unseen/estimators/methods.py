@@ -11,12 +11,12 @@ from typing import Any
 from unseen.core import InputError, choose
 from unseen.estimators.designs import diagnosis
 from unseen.estimators.designs.growth import GrowthModel
-from unseen.estimators.designs.sequence import InSequence
 from unseen.estimators.survey import Survey
 
-#: The growth models that follow the order of the items, and so take only a sequence.
-_ORDERED: Mapping[str, Callable[[Survey, float], GrowthModel]] = {
-    "sequence": lambda survey, level: InSequence(survey, level, diagnosis.spans_of(survey)),
+#: The growth models that need more than a profile: the order of the items, or replicates.
+_BEYOND_PROFILE: Mapping[str, Callable[[Survey, float], GrowthModel]] = {
+    "sequence": diagnosis.ordered_model,
+    "replicates": diagnosis.group_model,
 }
 
 #: Other spellings in the field, in lower case and with hyphens.
@@ -56,7 +56,7 @@ def model_for(
     """Return the model that `method` names. For one of `formulas`, it only carries the sample."""
     name = usual_spelling(method)
     if name is not None and not (isinstance(name, str) and name in formulas):
-        choose(dict.fromkeys([*method_names(formulas), *_ORDERED]), name, "method")
+        choose(dict.fromkeys([*method_names(formulas), *_BEYOND_PROFILE]), name, "method")
     survey = Survey(sample)
     if name is None:
         return diagnosis.default_model(survey, confidence_level, population_size)
@@ -66,6 +66,6 @@ def model_for(
         return model
     if population_size is not None:
         raise InputError(f"The method {name!r} has no population_size. Use the default method.")
-    if name in _ORDERED:
-        return _ORDERED[name](survey, confidence_level)
+    if name in _BEYOND_PROFILE:
+        return _BEYOND_PROFILE[name](survey, confidence_level)
     return diagnosis.classical_model(survey, confidence_level, name)

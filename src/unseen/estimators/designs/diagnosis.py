@@ -4,15 +4,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unseen.core import InputError, Spans, whole_number
+from unseen.core import InputError, Replicates, whole_number
 from unseen.estimators.designs import order
 from unseen.estimators.designs.as_counted import AsCounted
 from unseen.estimators.designs.capped import Averaged, Capped, find_cap
+from unseen.estimators.designs.drifting import Drifting
 from unseen.estimators.designs.filtered import Restored, SeenOnly, has_valley
 from unseen.estimators.designs.filters import lowest_kept_count
 from unseen.estimators.designs.finite import Finite
 from unseen.estimators.designs.growth import GrowthModel
 from unseen.estimators.designs.independent import IndependentDraws
+from unseen.estimators.designs.replicates import ONE_REPLICATE_NOTE, replicates_model
 from unseen.estimators.designs.sequence import InSequence
 from unseen.estimators.designs.units import SamplingUnits
 from unseen.estimators.survey import Survey
@@ -26,6 +28,9 @@ _LOST_ORDER_NOTE = (
     "bursts are missed. To keep the order, count both parts with ordered=True."
 )
 _ONE_UNIT_NOTE = "One sampling unit cannot show what others would add. At least two are needed."
+_SUMMED_NOTE = (
+    "This takes the replicates' sum as independent draws, so its intervals are too narrow."
+)
 _VALLEY_NOTE = (
     "The rare kinds that were cut cannot be restored: the profile falls and then rises again, as "
     "where sequencing errors lie below a genome's k-mers, and errors seen once leave no trace in "
@@ -63,22 +68,27 @@ def diagnose(sample: Any, *, population_size: int | None = None) -> Diagnosis:
 
 def default_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
     """Follow the order of the items if it matters. Otherwise the profile decides."""
+    if population_size is None and (of_group := replicates_model(survey, level)):
+        return of_group
     spans, stated = survey.spans, survey.sample.recording.order
     note = _LOST_ORDER_NOTE if stated == "lost" else None
     if spans and population_size is None:
         if stated != "stated" and order.is_sorted(survey, spans):
             note = _SORTED_NOTE
-        elif order.has_bursts(survey, spans):
-            return InSequence(survey, level, spans)
-    model = unordered_model(survey, level, population_size)
-    model.notes = (note, *model.notes) if note else model.notes
-    return model
+        elif order.matters(survey, spans):
+            return ordered_model(survey, level)
+    return _noted(unordered_model(survey, level, population_size), note)
 
 
 def unordered_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
-    """Ignore any order, and judge whether the profile is whole at both its ends."""
+    """Ignore any order or replicates."""
+    return _noted(_profile_model(survey, level, population_size), _summed_note(survey))
+
+
+def _profile_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
+    """Judge whether the profile is whole at both its ends."""
     if survey.units == 1 and population_size != 1:
-        return SeenOnly(AsCounted(survey, level), "units", _ONE_UNIT_NOTE)
+        return SeenOnly(SamplingUnits(survey, level), "units", _ONE_UNIT_NOTE)
     if population_size is not None:
         if (survey.sample.recording.filtered_below or 1) > 1:
             raise InputError("population_size cannot be used on a sample that was filtered.")
@@ -102,17 +112,37 @@ def classical_model(survey: Survey, level: float, method: str) -> GrowthModel:
     model = AsCounted(survey, level, method)
     if lowest_kept_count(survey) > 1:
         model.design, model.notes = "filtered", (_AS_COUNTED_NOTE,)
-    return model
+    return _noted(model, _summed_note(survey))
 
 
-def spans_of(survey: Survey) -> Spans:
-    """Return the order of a sample, for a method that cannot do without."""
+def group_model(survey: Survey, level: float) -> GrowthModel:
+    """Return the model of replicates, for a method that cannot do without."""
+    if model := replicates_model(survey, level):
+        return model
+    raise InputError("This method needs a Replicates with two or more that are not empty.")
+
+
+def ordered_model(survey: Survey, level: float) -> GrowthModel:
+    """Follow the order of the items, as that of a steady source or of one that drifts."""
     if survey.spans is None or survey.distinct < 2:
         raise InputError(
             "This method needs the order of the items, and two kinds or more. Read raw items "
             "from a file, or use unseen.count(items, ordered=True)."
         )
-    return survey.spans
+    design = Drifting if order.drifts(survey, survey.spans) else InSequence
+    return design(survey, level, survey.spans)
+
+
+def _noted(model: GrowthModel, note: str | None) -> GrowthModel:
+    if note:
+        model.notes = (note, *model.notes)
+    return model
+
+
+def _summed_note(survey: Survey) -> str | None:
+    if not isinstance(survey.sample, Replicates):
+        return None
+    return _SUMMED_NOTE if sum(map(bool, survey.sample.values())) > 1 else ONE_REPLICATE_NOTE
 
 
 def _whole_model(survey: Survey, recorded: Survey, level: float) -> GrowthModel:

@@ -7,8 +7,9 @@ import numpy as np
 
 from unseen.core import MAX_COUNT, Floats, Incidence, Profile
 from unseen.estimators.designs.as_counted import AsCounted
-from unseen.estimators.designs.capped import Averaged
 from unseen.estimators.designs.growth import GrowthModel, joined, within_reach
+from unseen.estimators.designs.independent import IndependentDraws
+from unseen.estimators.designs.units import SamplingUnits
 from unseen.estimators.intervals import Interval, log_normal
 from unseen.estimators.mixture.candidates import BIN_EDGES
 from unseen.estimators.mixture.fit import RARE_COUNTS, fit_mixture
@@ -26,15 +27,17 @@ _VALLEY_DEVIATIONS = 5
 class SeenOnly(GrowthModel):
     """A sample that says nothing of the unseen. It can be rarefied, and has common kinds.
 
-    `whole` is the model that it would have had; it tells whether the highest counts are true.
+    `whole` is the model that it would have had; it may know of replicates or capped counts.
     """
 
     def __init__(self, whole: GrowthModel, design: str, reason: str, lowest_count: int = 1) -> None:
         super().__init__(whole.survey, whole.confidence_level)
         self.design, self.notes, self.largest_size = design, (reason, *whole.notes), self.size
         self.fitted_counts = range(lowest_count, max(whole.fitted_counts.stop, lowest_count + 1))
+        self.method = self.mass_method = whole.method
+        # Where the whole model would add unseen kinds from its fit, take the counts as they are.
         counted = AsCounted(self.survey, self.confidence_level)
-        self._seen = whole if isinstance(whole, Averaged) else counted
+        self._seen = counted if type(whole) in (IndependentDraws, SamplingUnits) else whole
 
     @property
     def horizon(self) -> float:

@@ -7,6 +7,7 @@ misses it. Here whole blocks of the sequence take the place of single items.
 import math
 
 import numpy as np
+from scipy import special
 
 from unseen.core import Floats, Ints, Spans
 from unseen.estimators.classical.good_turing import good_turing_mass
@@ -28,6 +29,25 @@ _SORTED_SHARE = 0.5
 # every text of 3,000 words, and in under one shuffled text in a thousand.
 _BURST_DEVIATIONS = 3
 
+# Minus the log chance that one item lies in or past each slice.
+_LOG_WAITS = -np.log1p(-np.arange(Spans.SLICES) / Spans.SLICES)
+# A shuffle gives a longer wait to one kind in 400. The cut keeps a single late kind from deciding.
+_LONGEST_WAIT = 6
+# A shuffle puts a kind this common in the first slice and the last.
+_COMMON_COUNT = 2000
+# Waits must pass chance, and by this factor: in a huge log, a trifle would be significant.
+_SIGNIFICANCE = 2e-3
+_LEAST_EXCESS = 1.15
+
+# The same two conditions for a trend: deviations, and a shift in halves of the sequence.
+_TREND_DEVIATIONS = 3
+_LEAST_TREND = 0.025
+
+# Once order is known to matter, this many deviations show drift. Bursts alone make the waits at the
+# two ends differ too, but in books and code by no more than this factor.
+_DRIFT_DEVIATIONS = 2
+_MOST_LOPSIDED_TEXT = 1.5
+
 
 def is_sorted(survey: Survey, spans: Spans) -> bool:
     """Tell whether equal items lie together, so that their order says nothing of what follows."""
@@ -36,11 +56,51 @@ def is_sorted(survey: Survey, spans: Spans) -> bool:
     return bool(spans.repeats - by_chance > _SORTED_SHARE * (if_sorted - by_chance) > 0)
 
 
+def matters(survey: Survey, spans: Spans) -> bool:
+    """Tell whether a sequence differs from a shuffle of it. About 1 shuffle in 150 seems to."""
+    return has_bursts(survey, spans) or has_trend(spans) or has_long_waits(survey, spans)
+
+
 def has_bursts(survey: Survey, spans: Spans) -> bool:
     """Tell whether more repeated kinds lie within one block than a shuffle would put there."""
     by_chance = _kinds_within_a_block_by_chance(survey).sum()
     found = _within_blocks(spans.kinds, _BLOCKS).sum() - survey.profile[1]
     return bool(found > by_chance + _BURST_DEVIATIONS * (math.sqrt(by_chance) + 1))
+
+
+def has_long_waits(survey: Survey, spans: Spans) -> bool:
+    """Tell whether repeated kinds first come later, or last come earlier, than in a shuffle.
+
+    The sums of `_waits` are close to gamma distributed, with moments that the profile gives.
+    """
+    rare = survey.times < _COMMON_COUNT
+    times, kinds = survey.times[rare, None], survey.kinds[rare]
+    chances = -np.diff(np.linspace(1, 0, Spans.SLICES + 1) ** times)
+    waits = np.minimum((times - 1) * _LOG_WAITS, _LONGEST_WAIT)
+    means = (chances * waits).sum(axis=1)
+    mean, variance = kinds @ means + 1, kinds @ ((chances * waits**2).sum(axis=1) - means**2) + 1
+    late, early = (float(side.sum()) for side in _waits(spans))
+    return any(
+        total > _LEAST_EXCESS * sides * mean
+        and special.gammaincc(sides * mean**2 / variance, total * mean / variance) < _SIGNIFICANCE
+        for sides, total in ((1, late), (2, late + early))
+    )
+
+
+def has_trend(spans: Spans) -> bool:
+    """Tell whether rare kinds grow more or less frequent along the sequence, beyond chance."""
+    return abs(_rarest_trend(spans)[0]) > _LEAST_TREND and _drift_score(spans) > _TREND_DEVIATIONS
+
+
+def drifts(survey: Survey, spans: Spans) -> bool:
+    """Tell whether a sequence whose order matters reads differently backwards.
+
+    No steady source does, but bursts make the two ends differ by more than a shuffle would.
+    """
+    if not has_bursts(survey, spans):
+        return _drift_score(spans) > _DRIFT_DEVIATIONS
+    shorter, longer = sorted(side.sum() for side in _waits(spans))
+    return longer > _MOST_LOPSIDED_TEXT * shorter and abs(_wait_score(spans)) > _DRIFT_DEVIATIONS
 
 
 def block_missing_mass(survey: Survey, spans: Spans, z: float) -> Interval:
@@ -68,9 +128,49 @@ def unevenness(spans: Spans) -> float:
     return float(confined.std(ddof=1) / (confined.mean() + 1))
 
 
-def growth(spans: Spans) -> Floats:
-    """Return the kinds in the first 1, 2, ... slices, averaged with the same read backwards."""
-    return (spans.kinds.sum(axis=1) + spans.kinds.sum(axis=0)[::-1]).cumsum() / 2
+def steady_rate(survey: Survey, spans: Spans) -> float:
+    """Return the new kinds an item that every late quarter kept up, whichever way it is read."""
+    quarter = Spans.SLICES // 4
+    slowest = np.diff(np.array(growth(spans))[:, 2 * quarter - 1 :: quarter]).min()
+    # The least of four counts lies about one deviation below their mean.
+    return min(4 * (slowest + math.sqrt(slowest)), survey.distinct - 1) / survey.n
+
+
+def growth(spans: Spans) -> tuple[Floats, Floats]:
+    """Return the kinds in the first 1, 2, ... slices, and those in the last."""
+    first, last = spans.kinds.sum(axis=1), spans.kinds.sum(axis=0)
+    return first.cumsum(dtype=np.float64), last[::-1].cumsum(dtype=np.float64)
+
+
+def _drift_score(spans: Spans) -> float:
+    """Return the evidence of drift in deviations: from the rarest kinds, or from all together."""
+    of_rarest = _rarest_trend(spans)[1]
+    return max(abs(of_rarest), abs(of_rarest + _wait_score(spans)) / math.sqrt(2))
+
+
+def _rarest_trend(spans: Spans) -> tuple[float, float]:
+    """Return how far past the middle the kinds of a single slice lie: in halves, and deviations."""
+    kinds = spans.kinds.diagonal()
+    total = float(kinds.sum() + 1)
+    trend = float(kinds @ np.linspace(-1, 1, Spans.SLICES)) / total
+    return trend, trend * math.sqrt(3 * total)
+
+
+def _wait_score(spans: Spans) -> float:
+    """Return by how many deviations the waits at the start are longer than those at the end."""
+    late, early = _waits(spans)
+    variance = ((late - early) ** 2 / np.maximum(spans.kinds, 1)).sum() + 1
+    return float((late - early).sum()) / math.sqrt(variance)
+
+
+def _waits(spans: Spans) -> tuple[Floats, Floats]:
+    """Sum, for each cell, how long its kinds took to come first, and how long ago they came last.
+
+    A wait is measured in a kind's own repeats, so that a shuffle makes it about 1 for any count.
+    """
+    repeats, most = spans.items - spans.kinds, _LONGEST_WAIT * spans.kinds
+    before, after = repeats * _LOG_WAITS[:, None], repeats * _LOG_WAITS[::-1]
+    return np.minimum(before, most), np.minimum(after, most)
 
 
 def _kinds_within_a_block_by_chance(survey: Survey) -> Floats:

@@ -17,7 +17,7 @@ from unseen.estimators.designs.independent import IndependentDraws
 from unseen.estimators.intervals import Interval, around_count
 from unseen.estimators.survey import Survey
 
-# The power of the size by which the odds of the exponent fall.
+# The power of the size by which the odds of the exponent fall. Empirical, as are the next two.
 _DAMPING = 0.15
 
 # The deviation of the log odds of the exponent ahead is at least this, and grows with the log of
@@ -25,32 +25,54 @@ _DAMPING = 0.15
 _LEAST_DRIFT = 0.15
 _DRIFT_PER_LOG = 0.03
 
+# The *excess* is how many times more kinds the second half adds than it would if shuffled. Books
+# have about 1.1, code 1.5, and package logs up to this. More is turnover of kinds.
+_MOST_EXCESS_IN_TEXT = 4
+# Between these two, the upper limit comes to allow for new kinds at an unchanged rate.
+_EXCESS_FOR_STEADY_GROWTH = (1.05, 1.3)
+
 # The parts of the sequence, in slices, whose kinds are read from its two ends.
 _MEASURED_SLICES = np.array([1, 2, 4, 8, 15, 30, 60, Spans.SLICES])
 _KNOTS = 100
 
 
 class InSequence(IndependentDraws):
-    """A sample whose kinds come in bursts. Its entropy is still that of its profile."""
+    """A sample whose kinds come in bursts, from a steady source. Its entropy ignores the order."""
 
     design = method = "sequence"
     mass_method = "blocks"
+    least_drift = _LEAST_DRIFT
 
     def __init__(self, survey: Survey, confidence_level: float, spans: Spans) -> None:
         super().__init__(survey, confidence_level)
         self.spans = spans
-        self._growth = order.growth(spans)
-        last_doubling = math.log2(survey.distinct / self._growth[Spans.SLICES // 2 - 1])
-        exponent = max(min(last_doubling, 1 - 1 / survey.distinct), 1e-9)
+        self.growth = self.measured_growth()
+        #: The kinds that the second half added to the first.
+        self.recent = survey.distinct - self.growth[Spans.SLICES // 2 - 1]
+        self.exponent = math.log2(survey.distinct / (survey.distinct - self.recent))
+        exponent = max(min(self.exponent, 1 - 1 / survey.distinct), 1e-9)
         # It was measured half a doubling ago.
         self._odds = exponent / (1 - exponent) * 2 ** (-_DAMPING / 2)
-        self._drift = math.hypot(_LEAST_DRIFT, order.unevenness(spans))
-        shuffled = good_turing_mass(survey, 0, self.z).value
+        self._drift = math.hypot(self.least_drift, order.unevenness(spans))
+        shuffled = survey.distinct - super().rarefied_kinds(np.array([max(self.size / 2, 1)]))[0]
+        self._excess = (self.recent + 1) / (shuffled + 1)
+        self._steady_rate = order.steady_rate(survey, spans)
+        steady_excess = self._steady_rate * self.size / 2 / (shuffled + 1)
+        #: The weight of growth at the steady rate, against Heaps' law.
+        self._turnover = 1 - _MOST_EXCESS_IN_TEXT / max(steady_excess, _MOST_EXCESS_IN_TEXT)
         self.mass_notes = (
-            f"New kinds come in bursts, so this share counts their repeats too. If the "
-            f"{survey.size_unit} came in random order, it would be {100 * shuffled:.3g}% "
-            "(Good-Turing).",
+            "New kinds come in bursts, so this share counts their repeats too. If the "
+            f"{survey.size_unit} came in random order, it would be "
+            f"{100 * good_turing_mass(survey, 0, self.z).value:.3g}% (Good-Turing).",
         )
+
+    def measured_growth(self) -> Floats:
+        """Return the kinds in 1, 2, ... slices. A steady source reads the same from both ends."""
+        return np.mean(order.growth(self.spans), axis=0)
+
+    def fastest_growth(self) -> tuple[float, float]:
+        """Return how far the upper limit allows for growth by a power law, and its power."""
+        return float(np.interp(self._excess, _EXCESS_FOR_STEADY_GROWTH, [0, 1])), 1
 
     @cached_property
     def missing_mass(self) -> Interval:
@@ -61,10 +83,14 @@ class InSequence(IndependentDraws):
         new, low, high = self._drifted_odds(log_growth).map(
             lambda odds: self.survey.distinct * np.expm1(_log_kinds_gained(odds, log_growth))
         )
-        interval = Interval(
-            new, around_count(low, 0, self.z / 2).low, around_count(high, 0, self.z / 2).high
-        )
-        return within_reach(interval, self.survey, additional)
+        new += self._turnover * (self._steady_rate * additional - new)
+        weight, power = self.fastest_growth()
+        most_recent = around_count(self.recent, (_LEAST_DRIFT / 2 * self.recent) ** 2, self.z).high
+        fastest = most_recent * np.expm1(power * log_growth) / (1 - 2**-power)
+        high += weight * np.maximum(fastest - high, 0)
+        low, high = around_count(low, 0, self.z / 2).low, around_count(high, 0, self.z / 2).high
+        limits = Interval(new, np.minimum(low, new), np.maximum(high, new))
+        return within_reach(limits, self.survey, additional)
 
     def missing_share(self, additional: Floats) -> Interval:
         log_growth = np.log1p(additional / self.size)
@@ -74,7 +100,10 @@ class InSequence(IndependentDraws):
             exponent_ratio = later * (1 + odds) / (1 + odds * later)
             return exponent_ratio * np.exp(_log_kinds_gained(odds, log_growth) - log_growth)
 
-        return self._drifted_odds(log_growth).map(slope_ratio)
+        share, low, high = self._drifted_odds(log_growth).map(slope_ratio)
+        lasting = self._turnover * self._steady_rate / self._last_slope
+        share += min(lasting, 1) * (1 - share)
+        return Interval(share, low, np.maximum(high + self.fastest_growth()[0] * (1 - high), share))
 
     def rarefied_kinds(self, sizes: Floats) -> Floats:
         knots, slopes = self._growth_so_far
@@ -92,8 +121,10 @@ class InSequence(IndependentDraws):
 
     @property
     def _last_slope(self) -> float:
-        """The kinds that one more item adds."""
-        return self._odds / (1 + self._odds) * self.survey.distinct / self.size
+        """The kinds that one more item adds, but no more than the mean item did."""
+        by_heaps = self._odds / (1 + self._odds) * self.survey.distinct / self.size
+        slope = by_heaps + self._turnover * (self._steady_rate - by_heaps)
+        return min(slope, (self.survey.distinct - 1) / self.size)
 
     def _drifted_odds(self, log_growth: Floats) -> Interval:
         factor = np.exp(self.z * (self._drift + _DRIFT_PER_LOG * log_growth))
@@ -107,7 +138,7 @@ class InSequence(IndependentDraws):
         """
         measured = self.size * _MEASURED_SLICES / Spans.SLICES
         usable = measured > 1
-        measured, found = measured[usable], self._growth[_MEASURED_SLICES - 1][usable]
+        measured, found = measured[usable], self.growth[_MEASURED_SLICES - 1][usable]
         shortfall = np.log(found / super().rarefied_kinds(measured))
         knots = np.geomspace(1, self.size, _KNOTS)
         scales = np.interp(np.log(knots), np.log(np.append(1, measured)), np.append(0, shortfall))

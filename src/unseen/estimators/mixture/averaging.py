@@ -38,14 +38,22 @@ _RULED_OUT = -1e30
 _SHARP_CURVATURE = 4
 _REFINED_PEAKS = 128
 
+# So many models stand for the posterior. Those this far below the best would never be picked.
+_REPRESENTATIVES = 256
 _NEGLIGIBLE_NATS = 12
-_QUANTILES = (np.arange(256) + 0.5) / 256
+
+# A wide window can win by bending a family round a hump, and then misjudges the rare end. The
+# narrowest window cannot, so its models get this share of the say in the variance. Empirical.
+_NARROW_SHARE = 0.25
+_NARROW_REPRESENTATIVES = 32
 
 
 class Ensemble(NamedTuple):
     """A few hundred models that stand for the posterior."""
 
+    #: The weight of each model in the mean, and in the variance.
     weights: Floats
+    variance_weights: Floats
     #: The expected kinds, by model and rate.
     kinds: Floats
     #: How many of the sample's kinds lie in each model's window.
@@ -76,11 +84,16 @@ def average_models(binned: Floats, bins: range, units: int | None) -> Ensemble:
     found = tables.members * binned * tempering[:, None]
     log_weights = _log_weights(found, tables, _origins_allowed(binned))
     offsets = _refine_peaks(log_weights, found, tables)
-    models, weights = _representatives(log_weights.ravel())
-    window, origin, shape = np.unravel_index(models, log_weights.shape)
+    likely, weights = _representatives(log_weights.ravel(), _REPRESENTATIVES)
+    narrow, narrow_weights = _representatives(log_weights[0].ravel(), _NARROW_REPRESENTATIVES)
+    window, origin, shape = np.unravel_index(np.append(likely, narrow), log_weights.shape)
     kinds, _ = _one_kind_in_window(tables, window, origin + offsets[window, shape], shape)
     return Ensemble(
-        weights, kinds * explained[window, None], explained[window], tables.reach[window]
+        np.append(weights, np.zeros_like(narrow_weights)),
+        np.append((1 - _NARROW_SHARE) * weights, _NARROW_SHARE * narrow_weights),
+        kinds * explained[window, None],
+        explained[window],
+        tables.reach[window],
     )
 
 
@@ -92,7 +105,7 @@ def _tables(bins: range, units: int | None) -> _Tables:
     index = np.arange(len(in_bins))
     members = ((index >= bins.start) & (index < stops[:, None])).astype(np.float64)
     log_totals = np.log(np.tensordot(members, in_bins, 1))
-    log_priors = window_priors[:, None, None] + candidates.log_priors()
+    log_priors = window_priors[:, None, None] + candidates.log_priors(units is not None)
     log_priors = np.where(log_totals > _LEAST_LOG_TOTAL, log_priors, _RULED_OUT)
     logs = np.concatenate([np.log(in_bins), log_totals])
     return _Tables(units, members, BIN_EDGES[stops], most_kinds, logs, log_priors)
@@ -153,12 +166,11 @@ def _one_kind_in_window(
     return by_rate / totals, by_bin / totals
 
 
-def _representatives(log_weights: Floats) -> tuple[Ints, Floats]:
+def _representatives(log_weights: Floats, count: int) -> tuple[Ints, Floats]:
     """Pick the models at evenly spaced quantiles of the weights: a sample with no chance in it."""
     best = log_weights.max()
     likely = np.flatnonzero(log_weights > best - _NEGLIGIBLE_NATS)
     cumulative = np.exp(log_weights[likely] - best).cumsum()
-    picked, times = np.unique(
-        cumulative.searchsorted(_QUANTILES * cumulative[-1]), return_counts=True
-    )
-    return likely[picked], times / len(_QUANTILES)
+    quantiles = (np.arange(count) + 0.5) * (cumulative[-1] / count)
+    picked, times = np.unique(cumulative.searchsorted(quantiles), return_counts=True)
+    return likely[picked], times / count

@@ -20,10 +20,11 @@ _NEGLIGIBLE = 1e-100
 
 
 @functools.cache
-def log_priors() -> Floats:
+def log_priors(in_units: bool) -> Floats:
     """Return the log prior weight of each shape."""
     sizes = [len(family) for family in _families()]
-    return np.log(np.repeat(np.array(list(FAMILIES.values())) / sizes, sizes))
+    weights = [prior.in_units if in_units else prior.in_draws for prior in FAMILIES.values()]
+    return np.log(np.repeat(np.divide(weights, sizes), sizes))
 
 
 def densities(shape: Ints, origin: Floats) -> Floats:

@@ -3,6 +3,8 @@
 Each gives densities of kinds, up to a factor and a row a shape, at log rates `x` from an origin.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from unseen.core import Floats
@@ -44,15 +46,26 @@ def _two_levels(x: Floats) -> Floats:
     return np.concatenate([rare * _atom(x) + _atom(x - gaps) for rare in (0.4, 1, 2.5, 8)])
 
 
-#: With the prior weight of each, which its shapes share equally.
+class Prior(NamedTuple):
+    """The weight of a family, which its shapes share equally, for each way of sampling."""
+
+    in_draws: float
+    in_units: float
+
+
+#: The weights are empirical, and matter only where the counts cannot tell the families apart.
 FAMILIES = {
-    _gamma: 1.0,
-    _log_normal: 5.0,
-    _pareto: 2.0,
-    _inverse_gamma: 2.0,
-    _log_uniform: 1.5,
-    _even: 0.5,
-    _two_levels: 1.0,
+    # Its tail of rare kinds is the heaviest, so a large weight would inflate small samples.
+    _gamma: Prior(1, 1),
+    # Most communities and vocabularies are near it (Preston 1948), and it lies between the others.
+    _log_normal: Prior(5, 5),
+    _pareto: Prior(2, 2),
+    _inverse_gamma: Prior(2, 2),
+    _log_uniform: Prior(1.5, 1.5),
+    # Keys, hashes and barcodes are even. Every other family can only forecast more, so this one
+    # needs a lead. Plots are never even, but two or three of them always look so.
+    _even: Prior(10, 0.5),
+    _two_levels: Prior(1, 1),
 }
 
 

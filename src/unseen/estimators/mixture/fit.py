@@ -63,7 +63,7 @@ def _fit(rare_kinds: tuple[int, ...], fitted_counts: range, units: int | None) -
 
     counts = np.array(fitted_counts[:CORRECTED_COUNTS])
     corrected = correct(kinds, counts.astype(np.float64), found[counts - 1], units)
-    between_models = np.sqrt(ensemble.weights)[:, None] * (ensemble.kinds - kinds)
+    between_models = np.sqrt(ensemble.variance_weights)[:, None] * (ensemble.kinds - kinds)
     kinds *= corrected.factors
     in_scale = kinds / np.sqrt(max(float(ensemble.weights @ ensemble.explained), 1))
     deviations = np.vstack([between_models * corrected.factors, in_scale, corrected.deviations])

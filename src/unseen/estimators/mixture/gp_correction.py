@@ -11,9 +11,9 @@ import numpy as np
 from unseen.core import Floats
 from unseen.estimators.mixture.grid import LOG_RATES, STEP, count_chances
 
-CORRECTED_COUNTS = 5
+CORRECTED_COUNTS = 8
 
-_BUMP_WIDTH = 1.2
+_BUMP_WIDTH = 1.5
 
 # The deviation of f is the one of these that explains the counts best: most populations need
 # little bending, but huge sequencing profiles show features that no family has.

@@ -54,8 +54,8 @@ def accumulation_curve(  # type: ignore[misc]
     up_to : number, default 2
         Without points, the curve has 20 steps to the sample's size, and 20 to this multiple.
     method : str, optional
-        The default suits the sample's design. "mixture" ignores any order, "sequence" and "drift"
-        follow it, and "chao" gives iNEXT's curves.
+        The default suits the sample's design. "mixture" ignores any order, "sequence" follows
+        it, and "chao" gives iNEXT's curves.
     population_size : int, optional
         The items or units of the whole population, if the sample was drawn without replacement.
     confidence_level : float, default 0.95

@@ -32,7 +32,7 @@ def missing_mass(
         A mapping of name to sample gives a `Table`, with a row for each.
     method : str, optional
         The default suits the sample's design. "good-turing" is the bare formula, "chao" is
-        iNEXT's, "mixture" ignores any order, and "blocks" and "drift" follow it.
+        iNEXT's, "mixture" ignores any order, and "blocks" follows it.
     population_size : int, optional
         The items or units of the whole population, if the sample was drawn without replacement.
     confidence_level : float, default 0.95

@@ -43,8 +43,8 @@ def new_species(
         Count instead the kinds now seen fewer times than this that will then have reached it.
         Above 1, the order of the items is ignored.
     method : str, optional
-        The default suits the sample's design. "mixture" ignores any order, and "sequence" and
-        "drift" follow it. "chao" is iNEXT's formula [1]_, "good-toulmin" the smoothed series [2]_,
+        The default suits the sample's design. "mixture" ignores any order, and "sequence"
+        follows it. "chao" is iNEXT's formula [1]_, "good-toulmin" the smoothed series [2]_,
         and "rational" preseq's function.
     population_size : int, optional
         The items or units of the whole population, if the sample was drawn without replacement.
