@@ -42,6 +42,7 @@ from .estimators import sample_size as sample_size
 from .estimators import shared_species as shared_species
 from .estimators import similarity as similarity
 from .estimators import unshared_mass as unshared_mass
+from .monitoring import Monitor as Monitor
 from .readers import count_file as count_file
 from .readers import profile_file as profile_file
 from .readers import profile_frame as profile_frame

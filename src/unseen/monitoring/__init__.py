@@ -1,0 +1,5 @@
+"""Watch a running campaign, and say when it may stop."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
