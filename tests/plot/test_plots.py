@@ -23,7 +23,7 @@ def ax():
 
 @pytest.mark.parametrize(("by", "field"), [("size", "sizes"), ("coverage", "coverage")])
 def test_a_curve_is_solid_to_the_sample_and_dashed_past_it(ax, by, field):
-    curve = estimators.accumulation_curve(NORTH, sizes=[800, 100, 400, 200])
+    curve = estimators.accumulation_curve(NORTH, sizes=[800, 100, 400, 200], by=by)
     solid, dashed, marker = plot.accumulation(curve, by=by, ax=ax).lines
     points = np.column_stack([getattr(curve, field), curve.values])
     assert (solid.is_dashed(), dashed.is_dashed()) == (False, True)
@@ -50,7 +50,7 @@ def test_a_table_of_curves_is_drawn_by_sample_without_the_empty_ones(ax):
 def test_a_crowd_is_drawn_without_a_name_for_each(ax):
     plot.accumulation(dict.fromkeys(range(500), estimators.accumulation_curve(NORTH)), ax=ax)
     assert [len(lines.get_segments()) for lines in ax.collections] == [500, 500]
-    assert "500 in all" in texts(ax)
+    assert "500 samples" in texts(ax)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_comparison_is_ranked(ax):
     table = estimators.compare({"poor": {"a": 9, "b": 1}, "rich": NORTH, "bare": {}}, size=5)
     plot.comparison(table, ax=ax)
     assert [label.get_text() for label in ax.get_yticklabels()] == ["rich", "poor"]
-    assert ax.lines[0].get_xdata()[1] == pytest.approx(1.5)
+    assert ax.lines[-1].get_xdata()[0] == pytest.approx(1.5)
 
 
 def test_a_long_regret_keeps_its_ends_but_not_every_point(ax):

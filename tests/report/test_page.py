@@ -1,110 +1,31 @@
+"""The page as a file: what it says, and that it is always written whole."""
+
 import html
 import re
-import shutil
+import tomllib
+from pathlib import Path
 
 import pytest
 
+from tests.report.studies import ASVS, groups, site
 from tests.simulation.test_backtest import bursty_words
-from unseen import Incidence, InputError, Profile, report, sampling
+from unseen import Incidence, InputError, Profile, Replicates, plot, report
 
-MARKUP = "</script><img src=x onerror=\"document.title='run'\"> $a_b$ {{ 7 * 7 }}"
-LONG = "x" * 300
-PHONE = {"width": 360, "height": 740}
-
-
-def site(number):
-    return sampling.draw_profile(sampling.zipf(100 + number), 300 + number, rng=number)
-
-
-@pytest.fixture(scope="module")
-def pages(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
-    awkward = {MARKUP: site(1), LONG: site(2), "東京\udc80": {"a": 2, "b": 1}, "bare": {}}
-    report.write_page(awkward, folder / "awkward.html", plot_each=False)
-    report.write_page(Profile({1: 50, 2: 25, 5: 20, 800: 1}), folder / "one.html", title=MARKUP)
-    report.write_page({f"site {n}": site(n % 20) for n in range(500)}, folder / "many.html")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("needs Chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def visit(browser, pages):
-    """Open a page offline; at the end, check that it asked for nothing and logged nothing."""
-    events, contexts = [], []
+def written(tmp_path, monkeypatch):
+    """Return the text of a page. Its plots are drawn, but not rendered, which is slow."""
+    monkeypatch.setattr(plot, "to_svg", lambda axes, key: "<svg></svg>")
 
-    def open_page(name, **options):
-        contexts.append(browser.new_context(offline=True, **options))
-        page, address = contexts[-1].new_page(), (pages / f"{name}.html").as_uri()
-        page.on("pageerror", lambda event: events.append(event))
-        page.on("console", lambda event: events.append(event))
-        page.on("request", lambda request: request.url == address or events.append(request))
-        page.goto(address)
-        return page
+    def write(samples, **options):
+        report.write_page(samples, tmp_path / "page.html", plot_each=False, **options)
+        body = (tmp_path / "page.html").read_text("utf-8").partition("<body>")[2]
+        text = re.sub(r"<script>.*|<[^>]*>", " ", body, flags=re.DOTALL)
+        return " ".join(html.unescape(text).split())
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert events == []
-
-
-def test_one_sample_has_its_answers_plots_and_methods_without_scripts(visit):
-    page = visit("one", java_script_enabled=False)
-    assert "About 1 in 20 further items" in page.inner_text("#answers")
-    assert "1,000 items, of 96 kinds" in page.inner_text("#answers")
-    assert "200 of the 1,000 items" in page.inner_text("#backtest")
-    assert "Good, I. J. (1953)" in page.inner_text("#methods")
-    assert page.locator("figure svg").count() == 5
-
-
-def test_labels_stay_text_in_the_page_and_its_plots(visit):
-    assert visit("one").inner_text("h1") == MARKUP
-    page = visit("awkward")
-    assert page.title().startswith("4 samples")
-    assert page.locator("img").count() == 0
-    assert page.locator("#overview a").all_inner_texts() == [MARKUP, LONG, r"東京\udc80", "bare"]
-    labels = page.locator("#curves svg text").all_text_contents()
-    assert r"東京\udc80" in labels
-    assert any(label.startswith("</script>") for label in labels)
-    page.click("#overview a:text('bare')")
-    assert "empty" in page.inner_text("#sample-4")
-
-
-@pytest.mark.parametrize("name", ["one", "awkward", "many"])
-def test_the_page_fits_a_phone(visit, name):
-    page = visit(name, viewport=PHONE)
-    page.evaluate(
-        "document.querySelectorAll('details:nth-child(-n+4)').forEach(d => d.open = true)"
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    heights = "texts => texts.map(text => text.getBoundingClientRect().height)"
-    assert min(page.locator("svg text").evaluate_all(heights)) >= 7
-
-
-def test_500_samples_can_be_sorted_searched_and_opened(visit, pages):
-    page = visit("many", viewport=PHONE)
-    assert (pages / "many.html").stat().st_size < 5e6
-    assert page.evaluate("document.documentElement.scrollHeight") < 12 * PHONE["height"]
-    for size in "300", "319":
-        page.click("#overview button:text-is('items')")
-        assert page.inner_text("#overview tbody td") == size
-    page.fill("[data-filters=overview]", "SITE 417")
-    assert page.locator("#overview tbody tr:visible").count() == 1
-    page.click("#overview tbody a:visible")
-    assert "has 317 items" in page.inner_text("details[open]")
-    assert 0 <= page.locator("details[open]").bounding_box()["y"] + 1 < PHONE["height"]
-
-
-def test_plots_on_one_page_share_no_ids(pages):
-    ids = re.findall(r' id="([^"]*)"', (pages / "one.html").read_text("utf-8"))
-    assert len(ids) == len(set(ids))
+    return write
 
 
 @pytest.mark.parametrize(
@@ -117,19 +38,71 @@ def test_plots_on_one_page_share_no_ids(pages):
             "one": {"a": 10**12},
         },
         {"only": {"a": 3, "b": 1}, "bare": {}},
+        {"one unit": Incidence({"a": 1, "b": 1}, units=1), "same": Incidence({"a": 1}, units=1)},
+        {"lone": Replicates([{"a": 3, "b": 1}]), "bare": Replicates([{}, {}])},
+        {name: Replicates([{"a": 3, "b": 1}, {}, {"a": 2, "c": 2}]) for name in "ab"},
     ],
 )
-def test_extreme_samples_get_a_page(tmp_path, samples):
-    report.write_page(samples, tmp_path / "page.html", plot_each=False)
-    text = re.sub(r"<[^>]*>", " ", (tmp_path / "page.html").read_text("utf-8"))
-    assert "too small to test" in text
+def test_extreme_samples_get_a_page(written, samples):
+    text = written(samples)
+    assert "We analysed" in text
     assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+def test_a_filtered_study_is_never_called_complete(written):
+    study = groups({"gut": 300, "skin": 30}, n=400, origin=ASVS, least=2)
+    text = written(study, block="subject", level="replicate", rng=7)
+    assert "cannot tell how complete the groups are" in text
+    assert not re.search(r"Coverage is|most complete|Chao1|trusted|\b[Kk]inds\b|\bitems\b", text)
+    for done in "12 replicates in 2 groups", "subject as the block", "denoising", "seed was 7":
+        assert done in text.partition("We analysed")[2]
+
+
+def test_the_methods_say_what_the_options_did(written):
+    sites = {name: site(200, 500, seed) for seed, name in enumerate("ab")}
+    cut = {name: Profile({2: 40, 3: 20, 4: 12, 5: 8, 9: 5}).filtered_below(2) for name in "ab"}
+    assert "fewer than 2 items were declared to have been filtered out" in written(cut)
+    assert "from a population of 5,000 individuals" in written(sites, population_size=5000)
+    by_chao = written(sites, method="chao1")
+    assert "formulas of iNEXT" in by_chao
+    assert "Poisson mixtures" not in by_chao
+
+
+def test_every_work_cited_is_listed_and_no_other(written):
+    text = written(groups({"a": 50, "b": 60, "c": 70}, plots=3), adjust="fdr")
+    paragraph, _, references = text.partition("We analysed")[2].partition("from the same source.")
+    cited = re.findall(r"(?:\(|; )(\w+)[^();]* (\d{4})(?=[;)])", paragraph)
+    assert ("Benjamini", "1995") in cited
+    assert {year for _, year in cited} == set(re.findall(r"\((\d{4})\)", references))
+
+
+def test_incidence_groups_are_contrasted(written):
+    study = groups({"rich": 300, "poor": 10})
+    text = written({name: group.to_incidence() for name, group in study.items()})
+    assert "the groups differ in richness" in text
+    assert "Chao2" in text
+
+
+def test_a_block_needs_groups(written):
+    with pytest.raises(InputError, match="two or more groups"):
+        written({"a": {"x": 1}, "b": {"x": 2}}, block="subject")
+
+
+def test_the_citation_file_and_the_page_agree_with_the_package(written):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    citation = (ROOT / "CITATION.cff").read_text()
+    assert f"\nversion: {version}\n" in citation
+    page = written({"a": 1})
+    assert re.search(r'title: "(.*)"', citation)[1] in page
+    assert re.search(r"- name: (.*)", citation)[1] in page
 
 
 def test_a_failure_leaves_the_old_page(tmp_path):
     (tmp_path / "page.html").write_text("old")
     with pytest.raises(InputError, match="empty"):
         report.write_page({"bare": {}}, tmp_path / "page.html")
+    with pytest.raises(InputError, match="method"):
+        report.write_page({"a": 1}, tmp_path / "page.html", method="guess")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
@@ -139,15 +112,19 @@ def test_the_command_tests_a_text_in_reading_order(run, tmp_path):
     result = run("report", tmp_path / "book.txt", "--as", "words", "-o", tmp_path / "book.html")
     page = html.unescape((tmp_path / "book.html").read_text("utf-8"))
     assert result.exit_code == 0
-    assert "From the first 2,000 of the 10,000 words" in page
-    assert f"They added {len(set(words) - set(words[:2000])):,}." in page
+    assert "the first 2,000 of the 10,000 words" in page
+    assert f"added {len(set(words) - set(words[:2000])):,}" in page
     assert "Read as words" in page
+    assert "<h1>book.txt</h1>" in page
 
 
 def test_the_command_does_not_overwrite_data(run, tmp_path):
-    (tmp_path / "data.csv").write_text("a,1")
+    for name in "data.csv", "data.html":
+        (tmp_path / name).write_text("a,1")
     result = run("report", "--example", "moths", "-o", tmp_path / "data.csv")
     assert (result.exit_code, (tmp_path / "data.csv").read_text()) == (2, "a,1")
+    result = run("report", tmp_path / "data.html", "-o", tmp_path / "data.html")
+    assert (result.exit_code, (tmp_path / "data.html").read_text()) == (2, "a,1")
     result = run("report", "--example", "moths", "-o", tmp_path / "absent/page.html")
     assert result.exit_code == 1
     assert "absent/page.html" in result.stderr

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from unseen.cli.numbers import Fraction
-from unseen.cli.output import Form, print_note, print_table
+from unseen.cli.numbers import Amount, Fraction
+from unseen.cli.output import Form, print_note, print_table, print_text
 from unseen.core import InputError, Table
+from unseen.core.words import Words
 
 if TYPE_CHECKING:
     from unseen.core import Sample
@@ -32,6 +34,73 @@ target_coverage_option = click.option(
 curve_method_option = click.option(
     "--method", metavar="NAME", help="mixture, or chao for iNEXT's formulas."
 )
+method_option = click.option(
+    "--method",
+    metavar="NAME",
+    help="chao1 or chao2 gives iNEXT's figures throughout. Others give only the figures that they "
+    "can, such as ace, jack1 and jack2 for richness, or preseq for forecasts.",
+)
+population_option = click.option(
+    "--population-size",
+    type=Amount(),
+    metavar="N",
+    help="The items or units of the whole population, if the sample was drawn from it without "
+    "replacement, as a table's rows or a plot's quadrats are.",
+)
+_CONTRAST_OPTIONS = (
+    click.option(
+        "--level",
+        type=click.Choice(["pooled", "replicate"], case_sensitive=False),
+        help="With --group: compare each group's replicates taken together (gamma diversity), or "
+        "its typical replicate (alpha).  [default: pooled]",
+    ),
+    click.option(
+        "--block",
+        metavar="COLUMN",
+        help="With --group: the column that says what was measured repeatedly, such as a subject.",
+    ),
+    click.option(
+        "--equal",
+        type=click.Choice(["coverage", "effort"], case_sensitive=False),
+        help="With --group: what to make equal.  [default: coverage, or effort if filtered]",
+    ),
+    click.option(
+        "--adjust",
+        type=click.Choice(["holm", "fdr", "none"], case_sensitive=False),
+        help="With --group: how p-values allow for the number of pairs.  [default: holm]",
+    ),
+    click.option(
+        "--seed",
+        type=click.IntRange(min=0),
+        default=0,
+        show_default=True,
+        help="Seeds all random choices.",
+    ),
+)
+
+
+def contrast_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of a contrast of groups. The command gets those given as `contrast`."""
+
+    @functools.wraps(command)
+    def with_contrast(**options: Any) -> None:
+        given = {name: options.pop(name) for name in ("level", "block", "equal", "adjust")}
+        command(contrast={name: value for name, value in given.items() if value}, **options)
+
+    for option in reversed(_CONTRAST_OPTIONS):
+        with_contrast = option(with_contrast)
+    return with_contrast
+
+
+def check_groups(samples: Mapping[str, Sample], contrast: Mapping[str, Any]) -> bool:
+    """Return whether these are groups to contrast. Refuse a contrast's options if they are not."""
+    from unseen.report import are_groups
+
+    if contrast and not are_groups(samples):
+        raise click.UsageError(
+            f"--{next(iter(contrast))} needs two or more groups. Name their column with --group."
+        )
+    return are_groups(samples)
 
 
 def orders_option(*default: int) -> Any:
@@ -40,31 +109,66 @@ def orders_option(*default: int) -> Any:
         "-q",
         "--q",
         "orders",
-        type=click.IntRange(0, 2),
-        metavar="0|1|2",
+        type=click.FloatRange(min=0),
+        metavar="Q",
         multiple=True,
         default=default,
-        show_default=True,
-        help="0 counts kinds; 1 and 2 are Shannon and Simpson diversity, in effective kinds. "
-        "Repeat it for several.",
+        callback=lambda _context, _option, orders: [
+            int(q) if q.is_integer() else q for q in dict.fromkeys(orders)
+        ],
+        help="The order of diversity, from 0 up. 0 counts kinds; 1 and 2 are Shannon and Simpson "
+        f"diversity. Repeat it for several.  [default: {', '.join(map(str, default))}]",
     )
 
 
 def print_results(tables: list[Table], samples: Mapping[str, Sample], form: Form) -> None:
     """Print tables of samples as one. How they were read, and the notes, go to standard error."""
     from unseen.estimators import stacked
-    from unseen.report import reading_notes
 
     table = stacked([part.columns for part in tables])
-    notes = dict.fromkeys(zip(table["sample"], table["notes"], strict=True))
+    notes = list(zip(table["sample"], table["notes"], strict=True))
     if list(table.columns) == ["sample", "notes"]:
-        raise InputError("\n".join(f"{name}: {note}" for name, note in notes))
+        raise InputError("\n".join(_gathered(notes, samples)))
+    print_reading(samples)
+    hidden = {"notes", "by", "design"} | ({"sample"} if len(samples) == 1 else set())
+    print_table(without(table, hidden) if form == "text" else table, form)
+    print_notes(notes, samples)
+
+
+def print_reading(samples: Mapping[str, Sample]) -> None:
+    """Say on standard error how the samples were read."""
+    from unseen.report import reading_notes
+
     for sentence in reading_notes(sample.origin for sample in samples.values()):
         print_note(sentence)
-    if form == "text":
-        hidden = {"notes", "by", "design"} | ({"sample"} if len(samples) == 1 else set())
-        table = Table({name: table[name] for name in table.columns if name not in hidden})
-    print_table(table, form)
-    for name, note in notes:
-        if note:
-            print_note(f"{name}: {note}")
+
+
+def print_notes(notes: Iterable[tuple[str, str]], samples: Mapping[str, Sample]) -> None:
+    """Print each note once on standard error, given what each is about."""
+    for note in _gathered(list(notes), samples):
+        print_note(note)
+
+
+def print_answer(sentences: Iterable[str]) -> None:
+    """End a table with what it comes to."""
+    from unseen.report import wrapped
+
+    print_text("".join(f"\n{wrapped(sentence)}" for sentence in sentences))
+
+
+def without(table: Table, hidden: Collection[str]) -> Table:
+    """Return a table for the screen: without these columns, or any that is blank."""
+    columns = table.columns.items()
+    return Table(
+        {
+            name: cells
+            for name, cells in columns
+            if name not in hidden and any(cell == cell and cell is not None for cell in cells)
+        }
+    )
+
+
+def _gathered(notes: list[tuple[str, str]], samples: Mapping[str, Sample]) -> list[str]:
+    from unseen.report import gathered
+
+    return gathered(notes, Words.of(samples.values()))

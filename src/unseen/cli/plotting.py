@@ -27,7 +27,7 @@ def plot_option(command: Callable[..., None]) -> Callable[..., None]:
         "--plot",
         "plot_file",
         metavar="FILE",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=click.Path(dir_okay=False, writable=True, path_type=Path),
         callback=_check,
         help="Also draw the result, as PNG, SVG or PDF.",
     )(command)

@@ -21,7 +21,14 @@ _LEGEND_LINE_CHARACTERS = 64
 _LEGEND_KEY_CHARACTERS = 7
 _OURS = "unseen"
 
-Scale = Literal["linear", "log", "percent"]
+# A plot of named rows usually has room for this many lines of this height. It grows to hold up to
+# the most, which fill a printed page; past that, only some rows are named.
+_USUAL_LINES, _LINE_HEIGHT = 16, 0.16
+_FEWEST_LINES, _SOME_LINES, _MOST_LINES = 8, 24, 80
+
+_RATIO_STEPS = 1.1, 1.25, 1.5, 2, 5, 10
+
+Scale = Literal["linear", "log", "ratio", "percent"]
 
 
 def new_axes() -> Axes:
@@ -42,12 +49,31 @@ def open_axes(ax: Axes | None) -> Axes:
 
 
 def panels(draw: Callable[..., Axes], results: Sequence[Any], **options: Any) -> Figure:
-    """Draw several results side by side with one function, such as a curve for each order q."""
+    """Draw several results side by side with one function, such as a curve for each order q.
+
+    Parameters
+    ----------
+    draw : function
+        One of this package, or any that takes a result and ``ax=``.
+    results : sequence
+        What to pass to it, one for each panel.
+    **options
+        Keywords for every call of `draw`.
+
+    Returns
+    -------
+    Figure
+        Pass it to `save`.
+    """
     if not len(results):
         raise InputError("There is nothing to plot.")
     figure = Figure((_WIDTH * len(results), _HEIGHT), layout="constrained", label=_OURS)
+    heights = []
     for place, result in enumerate(results):
+        figure.set_figheight(_HEIGHT)
         draw(result, ax=figure.add_subplot(1, len(results), place + 1), **options)
+        heights.append(figure.get_figheight())
+    figure.set_figheight(max(heights))
     return figure
 
 
@@ -55,7 +81,7 @@ def make_taller(ax: Axes, inches: float) -> None:
     """Make room on a figure of ours. A user's own figure keeps its size."""
     figure: Any = ax.figure
     if figure.get_label() == _OURS:
-        figure.set_figheight(_HEIGHT + inches)
+        figure.set_figheight(figure.get_figheight() + inches)
 
 
 def frame(ax: Axes, x: str, y: str, x_scale: Scale = "linear", y_scale: Scale = "linear") -> None:
@@ -65,7 +91,7 @@ def frame(ax: Axes, x: str, y: str, x_scale: Scale = "linear", y_scale: Scale = 
     ax.set_axisbelow(True)
     ax.set(xlabel=x, ylabel=y)
     keep_literal([ax.xaxis.label, ax.yaxis.label])
-    if x_scale == "log":
+    if x_scale in ("log", "ratio"):
         ax.set_xscale("log")
     if y_scale == "log":
         ax.set_yscale("log")
@@ -75,14 +101,33 @@ def frame(ax: Axes, x: str, y: str, x_scale: Scale = "linear", y_scale: Scale = 
 
 def _mark(axis: Axis, scale: Scale) -> None:
     """Place and word the ticks. Call it once the data are drawn."""
-    axis.set_major_formatter(ticker.PercentFormatter(1) if scale == "percent" else tick_label)
+    axis.set_major_formatter(_percent_label if scale == "percent" else tick_label)
     axis.set_minor_locator(ticker.NullLocator())
-    if scale != "log":
-        axis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
-        return
     low, high = axis.get_view_interval()
-    steps = (1, 2, 5) if high < 300 * low else (1,)
-    axis.set_major_locator(ticker.LogLocator(subs=steps, numticks=8))
+    if scale == "ratio":
+        step = next((step for step in _RATIO_STEPS if step**3 > high), _RATIO_STEPS[-1])
+        axis.set_major_locator(
+            ticker.FixedLocator([round(step**power, 2) for power in range(-2, 3)])
+        )
+    elif scale == "log" and high > 5 * low:
+        steps = (1, 2, 5) if high < 300 * low else (1,)
+        axis.set_major_locator(ticker.LogLocator(subs=steps, numticks=8))
+    else:
+        axis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
+
+
+def _percent_label(share: float, _position: Any = None) -> str:
+    return f"{100 * share:.8g}%"
+
+
+def name_rows(ax: Axes, labels: Sequence[str], lines: int = 1) -> None:
+    """Name the rows 0, 1, ... from the top down, and give each the height of so many lines."""
+    named = len(labels) if lines * len(labels) <= _MOST_LINES else _SOME_LINES // lines
+    places = np.linspace(0, len(labels) - 1, named).round()
+    ax.set_yticks(places, [labels[int(place)] for place in places], fontsize="small")
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    keep_literal(ax.get_yticklabels())
+    make_taller(ax, (max(lines * len(places), _FEWEST_LINES) - _USUAL_LINES) * _LINE_HEIGHT)
 
 
 def legend(ax: Axes, *sections: Mapping[Any, Any]) -> None:

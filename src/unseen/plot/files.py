@@ -22,8 +22,21 @@ _PRINT_DPI = 300
 _TRUETYPE = 42  # journals refuse Matplotlib's default, Type 3 fonts
 
 
-def save(plot: Any, path: str | os.PathLike[str]) -> None:
-    """Save axes or a figure as PNG, SVG or PDF, by the suffix of `path`."""
+def save(plot: Axes | FigureBase, path: str | os.PathLike[str]) -> None:
+    """Save axes or a figure as PNG, SVG or PDF, by the suffix of `path`.
+
+    Parameters
+    ----------
+    plot : Axes or Figure
+        What a function of this package returned.
+    path : str or path
+        An existing file is replaced only once the new one is whole.
+
+    Notes
+    -----
+    PNG has 300 dots an inch. In SVG and PDF text stays text, and PDF embeds TrueType fonts, as
+    journals ask. The same plot always gives the same bytes.
+    """
     check_kind(plot, Axes | FigureBase, "the axes that a function of unseen.plot returned")
     suffix = Path(path).suffix.lower()
     choose(FORMATS, suffix, "plot format")

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from unseen import estimators
-from unseen.core import Floats, Incidence, InputError, Profile, as_sample
+from unseen.core import Floats, InputError, Profile, as_sample
+from unseen.core.words import Words, capital
 from unseen.plot.canvas import frame, legend, open_axes
 from unseen.plot.series import (
     DASHED,
@@ -29,8 +30,18 @@ _RAW_COUNTS = 100
 def profile(samples: Any, *, fit: bool = True, ax: Axes | None = None) -> Axes:
     """Plot how many kinds were seen once, twice and so on, with the line that forecasts rest on.
 
-    `samples` is a sample, or a mapping of name to sample. Where counts are large or sparse, a
-    point is the mean over a range of them.
+    Parameters
+    ----------
+    samples : sample, or mapping of name to sample
+    fit : bool, default True
+        Whether to draw the fitted mixture. It is left out for more than 12 samples.
+    ax : Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        With log scales. Where counts are large or sparse, a point is the mean over a range.
     """
     named = {name: as_sample(sample) for name, sample in by_name(samples).items()}
     named = {name: sample for name, sample in named.items() if sample.n}
@@ -51,8 +62,9 @@ def profile(samples: Any, *, fit: bool = True, ax: Axes | None = None) -> Axes:
                 ax.plot(
                     *np.reshape(line, (-1, 2)).T, color=style.color if len(named) > 1 else NEUTRAL
                 )
-    by_units = all(isinstance(sample, Incidence) for sample in named.values())
-    frame(ax, "Units found in" if by_units else "Times seen", "Kinds at each count", "log", "log")
+    words = Words.of(named.values())
+    x_title = "Units found in" if words.in_units else "Times seen"
+    frame(ax, x_title, f"{capital(words.distinct)} at each count", "log", "log")
     found = keys(named) or {"found": ax.plot([], [], **look(0).points(), fillstyle="none")[0]}
     legend(ax, found, {"fit": line_key("-")} if fit and not crowd else {})
     return ax
@@ -76,9 +88,19 @@ def _binned(profile: Profile) -> Floats:
 def smoothing(sample: Any, distribution: Any = None, *, ax: Axes | None = None) -> Axes:
     """Plot the smoothed probability of a kind against its raw share, ``count / n``.
 
-    `distribution` is a `Distribution` of this sample, or a mapping of name to several; by default
-    it is estimated. The vertical axis is the ratio of the two, on which the discount of rare kinds
-    shows. Crosses are Good-Turing's unsmoothed estimates.
+    Parameters
+    ----------
+    sample : Counts, Profile, Incidence, Replicates or mapping of label to count
+    distribution : Distribution, or mapping of name to Distribution, optional
+        Of this sample. The default is that of `unseen.distribution`.
+    ax : Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        The vertical axis is the ratio of the two, on which the discount of rare kinds shows.
+        Crosses are Good-Turing's unsmoothed estimates.
     """
     seen = as_sample(sample).profile
     named = by_name(estimators.distribution(sample) if distribution is None else distribution)

@@ -16,8 +16,18 @@ _MOST_POINTS = 2000
 def regret(regrets: Any, steps: Any = None, *, ax: Axes | None = None) -> Axes:
     """Plot regret in bits against the number of symbols, on a log scale where it is straight.
 
-    `regrets` is an array, or a mapping of name to array. Its entries belong to the lengths
-    `steps`; by default, 1, 2, 3 and so on.
+    Parameters
+    ----------
+    regrets : array, or mapping of name to array
+        In bits, as from `unseen.regret.curve`.
+    steps : array, optional
+        The length to which each entry belongs. The default is 1, 2, 3 and so on.
+    ax : Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
     """
     named = {name: _as_numbers(bits) for name, bits in by_name(regrets).items()}
     ax = open_axes(ax)

@@ -19,8 +19,19 @@ _BAR_ERRORS = 2
 def risk(result: Risk, measure: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Plot ``"rmse"``, ``"bias"`` or ``"coverage"`` against sample size, for each method.
 
-    Bars reach two Monte Carlo standard errors each way. The default measure is the RMSE, or for
-    probabilities the mean regret.
+    Parameters
+    ----------
+    result : Risk
+        From `simulation.risk`.
+    measure : {"rmse", "bias", "coverage"}, optional
+        The default is the RMSE, or for probabilities the mean regret.
+    ax : Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        Bars reach two Monte Carlo standard errors each way.
     """
     check_kind(result, Risk, "the result of simulation.risk")
     regret = result.target == "probabilities"

@@ -1,27 +1,31 @@
 """How several samples or methods are told apart: by colour, and always by marker too."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Number
 from types import UnionType
 from typing import Any, NamedTuple
 
 from matplotlib.lines import Line2D
 
-from unseen.core import InputError
+from unseen.core import InputError, Table
 
 # Okabe and Ito's colours, without their faint yellow, and then some of Paul Tol's. Both sets
 # were made for readers with any common kind of colour blindness.
-_COLORS = (
+COLORS = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"),
     *("#882255", "#999933", "#332288", "#44AA99", "#888888"),
 )
 _MARKERS = "os^DvPX*<>ph"
 
 #: More series than this cannot be told apart, so they are drawn alike, as a crowd.
-MOST_NAMED = len(_COLORS)
+MOST_NAMED = len(COLORS)
 
 NEUTRAL = "0.35"
 DASHED = (0, (4, 2))
+
+
+class NothingToPlotError(InputError):
+    """The input is of the right kind, but holds nothing that this plot shows."""
 
 
 class Look(NamedTuple):
@@ -41,9 +45,12 @@ class Look(NamedTuple):
 
 def look(number: int) -> Look:
     """Return the look of the series with this number."""
-    return Look(
-        _COLORS[number % MOST_NAMED], _MARKERS[(number + number // MOST_NAMED) % MOST_NAMED]
-    )
+    return Look(COLORS[number % MOST_NAMED], _MARKERS[(number + number // MOST_NAMED) % MOST_NAMED])
+
+
+def looks(names: Iterable[Any]) -> dict[Any, Look]:
+    """Return the look of each series by name."""
+    return {name: look(number) for number, name in enumerate(names)}
 
 
 def line_key(linestyle: Any) -> Line2D:
@@ -68,8 +75,26 @@ def check_kind(value: Any, kind: type | UnionType, wanted: str) -> None:
         raise InputError(f"Cannot plot this {type(value).__name__}. Pass {wanted}.")
 
 
-def keys(series: Mapping[Any, Any]) -> dict[Any, Line2D]:
-    """Return the legend's entries for series by name."""
+def split(table: Table, column: str) -> dict[Any, Table | None]:
+    """Return each sample's rows that have something in `column`, or None if it has none."""
+    rows: dict[Any, list[Any]] = {name: [] for name in table.columns.get("sample", [None])}
+    for row in known_rows(table, column):
+        rows[row.get("sample")].append(row)
+    return {name: Table.from_rows(own) if own else None for name, own in rows.items()}
+
+
+def known_rows(table: Table, column: str) -> list[dict[str, Any]]:
+    """Return the rows whose cell in `column` is neither None nor NaN."""
+    return [row for row in table if (cell := row.get(column)) is not None and cell == cell]
+
+
+def keys(series: Mapping[Any, Any], drawn: Collection[Any] | None = None) -> dict[Any, Line2D]:
+    """Return the legend's entries for series by name, or for those of them that were `drawn`."""
+    drawn = series if drawn is None else drawn
     if len(series) > MOST_NAMED:
-        return {f"{len(series):,} in all": Line2D([], [], color=look(0).color)}
-    return {name: look(number).key() for number, name in enumerate(series) if name is not None}
+        return {f"{len(drawn):,} samples": Line2D([], [], color=look(0).color)}
+    return {
+        name: style.key()
+        for name, style in looks(series).items()
+        if name is not None and name in drawn
+    }

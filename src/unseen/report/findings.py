@@ -1,67 +1,188 @@
-"""Everything that the page says about some samples, before it is drawn or worded."""
+"""All that the page says about some samples. Each part is worked out when it is asked for."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from unseen import estimators, simulation
-from unseen.core import Progress, Sample, Table, as_sample
-from unseen.report.summary import Summary, summaries
+import numpy as np
+
+from unseen import estimators, plot, simulation
+from unseen.core import Profile, Sample, Table
+from unseen.core.words import Words
+from unseen.report import tables
+from unseen.report.estimates import are_groups, is_known, replicates_of
+from unseen.report.settings import Settings
+from unseen.report.summary import Summary
+
+_ORDERS = 0, 1, 2
 
 # One sample's curve goes as far as its back-test can vouch for. Several are compared at a
 # coverage that each reaches when doubled, so theirs go that far.
 _GROWTH_OF_ONE, _GROWTH_OF_SEVERAL = 5, 2
 
-
-@dataclass(frozen=True)
-class Finding:
-    """One sample. An empty one has no curve; one too small to test has the reason for a test."""
-
-    sample: Sample
-    summary: Summary
-    curve: estimators.Curve | None
-    test: simulation.Backtest | str
+# More curves than this only darken a plot, and more back-tests add little to their share of hits.
+_MOST_EXAMINED = 24
+# The pairs of more samples than this are too many to read.
+_MOST_OVERLAPPED = 40
 
 
 @dataclass(frozen=True)
 class Findings:
-    """The samples by name, and their kinds at equal coverage if two or more have any."""
+    """The samples by name, their summaries, and the choices for all that follows from them."""
 
-    samples: Mapping[str, Finding]
-    comparison: Table | None
+    samples: Mapping[str, Sample]
+    summaries: Mapping[str, Summary]
+    settings: Settings
+    #: The keywords of `contrast`.
+    contrast_options: Mapping[str, Any]
+    heads: Callable[[int], Mapping[str, Any]] | None
+    seed: int
+    plot_each: bool
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.samples.values())
+
+    @cached_property
+    def grouped(self) -> bool:
+        return are_groups(self.samples)
 
     @property
-    def curves(self) -> dict[str, estimators.Curve]:
-        """The curves of the samples that are not empty."""
-        return {name: one.curve for name, one in self.samples.items() if one.curve}
+    def is_crowd(self) -> bool:
+        """Whether there are too many samples to tell apart in a plot."""
+        return len(self.samples) > plot.MOST_NAMED
+
+    @cached_property
+    def has_coverage(self) -> bool:
+        """Whether any sample can tell how complete it is."""
+        return any(one.has_coverage for one in self.summaries.values())
 
     @property
-    def tests(self) -> dict[str, simulation.Backtest]:
-        """The back-tests that could be made."""
-        return {n: one.test for n, one in self.samples.items() if not isinstance(one.test, str)}
+    def cuts(self) -> set[int]:
+        """The counts below which the user said that kinds were filtered out."""
+        return {cut for one in self.samples.values() if (cut := one.recording.filtered_below)}
 
+    @cached_property
+    def examined(self) -> dict[str, Sample]:
+        """The samples that get a curve and a back-test: of many, some evenly spread by size."""
+        if self.plot_each or len(self.samples) <= _MOST_EXAMINED:
+            return dict(self.samples)
+        names = sorted(
+            (name for name, one in self.samples.items() if one.n),
+            key=lambda name: self.samples[name].n,
+        )
+        places = np.linspace(0, len(names) - 1, _MOST_EXAMINED).round().astype(int)
+        return {names[place]: self.samples[names[place]] for place in places}
 
-def examine(
-    data: Mapping[str, Any],
-    heads: Callable[[int], Mapping[str, Any]] | None,
-    coverage: float,
-    confidence_level: float,
-    progress: Progress | None,
-) -> Findings:
-    """Estimate, back-test and compare. Progress is counted in samples."""
-    samples = {name: as_sample(sample) for name, sample in data.items()}
-    if not any(sample.n for sample in samples.values()):
-        raise estimators.NoEstimateError("The input is empty, so there is nothing to report.")
-    level: dict[str, Any] = {"confidence_level": confidence_level}
-    growth = _GROWTH_OF_ONE if len(samples) == 1 else _GROWTH_OF_SEVERAL
-    found = {}
-    for name, test in simulation.backtest_each(samples, heads=heads, **level):
-        sample = samples[name]
-        (summary,) = summaries({name: sample}, coverage=coverage, keep_empty=True, **level)
-        curve = estimators.accumulation_curve(sample, up_to=growth, **level) if sample.n else None
-        found[name] = Finding(sample, summary, curve, test)
-        if progress:
-            progress(len(found), len(samples))
-    comparable = {name: sample for name, sample in samples.items() if sample.n}
-    alike = len(comparable) > 1 and len({hasattr(s, "units") for s in comparable.values()}) == 1
-    return Findings(found, estimators.compare(comparable, **level) if alike else None)
+    @cached_property
+    def curves(self) -> Table:
+        up_to = _GROWTH_OF_ONE if len(self.samples) == 1 else _GROWTH_OF_SEVERAL
+        return self._for_plot("accumulation_curve", up_to=up_to)
+
+    @cached_property
+    def curves_by_coverage(self) -> Table:
+        return self._for_plot("accumulation_curve", by="coverage")
+
+    @cached_property
+    def profiles(self) -> Table:
+        return self._for_plot("diversity", plot.PROFILE_ORDERS)
+
+    def _for_plot(self, function: str, *arguments: Any, **options: Any) -> Table:
+        """A single sample's name is the page's title, and needs no legend."""
+        samples = (
+            self.examined if len(self.samples) > 1 else {None: next(iter(self.samples.values()))}
+        )
+        return self.settings.estimate(function, samples, *arguments, **options)
+
+    @cached_property
+    def tests(self) -> dict[str, simulation.Backtest | str]:
+        """Each back-test, or the reason that there is none. What has no forecast has no test."""
+        tested = {
+            name: one
+            for name, one in self.examined.items()
+            if is_known(self.summaries[name].richness)
+        }
+        found = simulation.backtest_each(
+            tested,
+            heads=self.heads,
+            method=self.settings.method_for("new_species"),
+            confidence_level=self.settings.confidence_level,
+            rng=self.seed,
+        )
+        return dict.fromkeys(self.examined, "There is no forecast to test.") | dict(found)
+
+    @cached_property
+    def comparison(self) -> Table | None:
+        """Samples without replicates at equal coverage or size, if two or more can be compared."""
+        filled = [one for one in self.summaries.values() if one.n]
+        if self.grouped or len(filled) < 2 or len({bool(one.units) for one in filled}) > 1:
+            return None
+        orders = (0,) if self.is_crowd and self.has_coverage else _ORDERS
+        return self.settings.estimate("compare", self.samples, q=orders)
+
+    @cached_property
+    def contrast(self) -> Table | None:
+        if not self.grouped:
+            return None
+        level = self.settings.confidence_level
+        return estimators.contrast(
+            self.samples, _ORDERS, confidence_level=level, rng=self.seed, **self.contrast_options
+        )
+
+    @cached_property
+    def members(self) -> dict[str, dict[str, Sample]]:
+        """The replicates of each group. Where two have one name, all take their group's too."""
+        groups: dict[str, Any] = {name: replicates_of(one) for name, one in self.samples.items()}
+        names = [str(name) for group in groups.values() for name in group]
+        form = "{1}" if len(set(names)) == len(names) else "{0}: {1}"
+        return {
+            group: {form.format(group, name): one for name, one in own.items()}
+            for group, own in groups.items()
+        }
+
+    @cached_property
+    def replicates(self) -> dict[str, Sample]:
+        """Every replicate as a sample of its own. One unit of incidence has no diversity."""
+        groups = self.members.values() if self.grouped and not self.words.in_units else ()
+        return {name: one for group in groups for name, one in group.items()}
+
+    @cached_property
+    def replicates_compared(self) -> Table:
+        return self._of_replicates.estimate("compare", self.replicates, q=_ORDERS)
+
+    @cached_property
+    def replicate_diversity(self) -> Table:
+        table = tables.diversity_table(self.replicates, **vars(self._of_replicates))
+        groups = [group for group, own in self.members.items() for _ in own]
+        return Table({"sample": table["sample"], "group": groups} | table.columns)
+
+    @property
+    def _of_replicates(self) -> Settings:
+        """The size of a population is that of a whole group."""
+        return Settings(self.settings.method, None, self.settings.confidence_level)
+
+    @cached_property
+    def diversity(self) -> Table:
+        return tables.diversity_table(self.samples, **vars(self.settings))
+
+    @cached_property
+    def similarity(self) -> estimators.Pairs | None:
+        """Morisita's index, if the samples are few and their kinds can be matched by label."""
+        filled = [one for one in self.samples.values() if one.n]
+        unlabelled = any(
+            isinstance(one, Profile) or getattr(one, "counts", ()) is None
+            for one in self.samples.values()
+        )
+        mixed = len({hasattr(one, "units") for one in self.samples.values()}) > 1
+        if unlabelled or mixed or len(filled) < 2 or len(self.samples) > _MOST_OVERLAPPED:
+            return None
+        return estimators.similarity(self.samples, confidence_level=self.settings.confidence_level)
+
+    @cached_property
+    def overlap(self) -> Table:
+        assert self.similarity
+        level = self.settings.confidence_level
+        shared = estimators.shared_species(self.samples, confidence_level=level)
+        unshared = estimators.unshared_mass(self.samples, confidence_level=level)
+        return tables.overlap_table(self.similarity, shared, unshared)

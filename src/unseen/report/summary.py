@@ -1,112 +1,96 @@
-"""Every default estimate of a sample, as data."""
+"""The summary of a sample: its estimates as text, JSON and a row of a table."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, overload
 
 import numpy as np
 
 from unseen import estimators
-from unseen.core import Estimate, Origin, Progress, Table, as_sample, fraction
-from unseen.report.wording import describe, figure_rows
-
-#: The forecasts are for a sample this many times as large.
-_GROWTHS = (2, 5, 10)
+from unseen.core import Estimate, Progress, Sample, Table, as_sample, fraction
+from unseen.report import screen, wording
+from unseen.report.estimates import Estimates
+from unseen.report.settings import Settings
 
 
 @dataclass(frozen=True, repr=False)
-class Summary:
+class Summary(Estimates):
     """How complete a sample is, and what more of it would bring. It prints in plain words.
 
-    An empty sample among others has no estimates, and the `reason`.
+    Attributes
+    ----------
+    n, distinct, singletons, doubletons : int
+    missing_mass, coverage, richness, entropy, sample_size : Estimate or None
+        None for an empty sample among others; `reason` then says so.
+    diversity : mapping of q to Estimate
+    new_species : mapping of additional items or units to Estimate
+    new_in_next_unit : Estimate or None
+        For incidence, and for a group of replicates.
+    design : str
+    notes : tuple of str
     """
-
-    name: str
-    n: int
-    distinct: int
-    singletons: int
-    #: The number of sampling units of an incidence sample.
-    units: int | None
-    origin: Origin
-    target_coverage: float
-    #: The units, or else the items, with any that a filter dropped. Growth is in multiples of it.
-    size: int = 0
-    missing_mass: Estimate | None = None
-    #: The missing mass if the items had come in random order.
-    good_turing: Estimate | None = None
-    richness: Estimate | None = None
-    entropy: Estimate | None = None
-    #: By the number of additional items or units.
-    new_species: Mapping[float, Estimate] = field(default_factory=dict)
-    #: The total size at which the coverage reaches its target.
-    sample_size: Estimate | None = None
-    #: Whether the forecasts are for set multiples of the sample, and not for given amounts.
-    by_growth: bool = True
-    reason: str | None = None
-
-    @property
-    def estimate_notes(self) -> tuple[str, ...]:
-        """The notes of all estimates, each once."""
-        named = self.missing_mass, self.richness, self.entropy, *self.new_species.values()
-        notes = (note for part in (*named, self.sample_size) if part for note in part.notes)
-        return (self.reason,) if self.reason else tuple(dict.fromkeys(notes))
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """The notes on the reading, then on the estimates."""
-        return self.origin.notes + self.estimate_notes
 
     def to_dict(self) -> dict[str, Any]:
         """Return what ``unseen estimate --json`` prints for this sample."""
-        named = {
-            "missing_mass": self.missing_mass,
-            "good_turing": self.good_turing,
-            "richness": self.richness,
-            "entropy": self.entropy,
+        named = ["missing_mass", "coverage", "good_turing", "richness", "entropy"]
+        estimates = {
+            key: getattr(self, key)
+            for key in named + ["new_in_next_unit"] * bool(self.units or self.replicates)
         }
         size = self.sample_size
-        return {
+        document = {
             "name": self.name,
             "read_as": self.origin.reading,
             **self._counts(),
+            "doubletons": self.doubletons,
+            "design": self.design,
             "notes": list(self.notes),
-            **{key: estimate and estimate.to_dict() for key, estimate in named.items()},
-            "new_species": [
-                {"additional": additional, **estimate.to_dict()}
-                for additional, estimate in self.new_species.items()
-            ],
+            **{key: estimate and estimate.to_dict() for key, estimate in estimates.items()},
+            "diversity": _listed("q", self.diversity),
+            "new_species": _listed("additional", self.new_species),
             "sample_size": size and {"coverage": self.target_coverage, **size.to_dict()},
         }
+        if self.words.have_duplicates:
+            document["duplicate_share"] = self.duplicates
+        if self.new_seen_twice:
+            document["new_seen_twice"] = _listed("additional", self.new_seen_twice)
+        if self.at_equal_size:
+            document["at_equal_size"] = _listed("q", self.at_equal_size, size=self.equal_size)
+        return document
 
     def to_row(self) -> dict[str, Any]:
         """Return one flat row: each estimate, then its limits as ``_low`` and ``_high``."""
-        named = {
+        forecasts = {
             "missing_mass": self.missing_mass,
             "richness": self.richness,
             "entropy_bits": self.entropy,
-            **{f"new_{key}": estimate for key, estimate in self.named_forecasts().items()},
+            **{f"new_{wording.reach(self, more)}": new for more, new in self.new_species.items()},
             f"size_for_{self.target_coverage}": self.sample_size,
+            "coverage": self.coverage,
+            **{f"q{q}": hill for q, hill in self.diversity.items()},
+            "new_in_next_unit": self.new_in_next_unit,
+            **{
+                f"twice_{wording.reach(self, more)}": new
+                for more, new in self.new_seen_twice.items()
+            },
+            **{f"q{q}_at_equal_size": hill for q, hill in self.at_equal_size.items()},
         }
         row: dict[str, Any] = {"sample": self.name, **self._counts()}
-        for key, part in named.items():
+        for key, part in forecasts.items():
             if part:
                 row |= {key: part.value, f"{key}_low": part.low, f"{key}_high": part.high}
-        return row | {"notes": " ".join(self.estimate_notes)}
-
-    def named_forecasts(self) -> dict[str, Estimate]:
-        """Return `new_species` under names that suit any sample: at_2x, or after_1000."""
-        return {
-            f"at_{1 + more // self.size}x" if self.by_growth else f"after_{more}": estimate
-            for more, estimate in self.new_species.items()
-        }
+        row |= {"duplicate_share": self.duplicates} if self.words.have_duplicates else {}
+        row |= {"equal_size": self.equal_size} if self.at_equal_size else {}
+        return row | {"design": self.design, "notes": " ".join(self.estimate_notes)}
 
     def to_text(self) -> str:
         """Return the summary in plain words."""
-        return describe([self])
+        return screen.describe([self])
 
     def _counts(self) -> dict[str, int]:
         counts = {"n": self.n, "distinct": self.distinct, "singletons": self.singletons}
-        return counts | ({"units": self.units} if self.units else {})
+        effort = {"units": self.units, "replicates": self.replicates, "reads": self.reads}
+        return counts | {key: number for key, number in effort.items() if number}
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -114,29 +98,68 @@ class Summary:
     def _repr_html_(self) -> str:
         if self.reason:
             return Table({"note": [self.reason]}).to_html()
-        figures = Table({name: cells for name, *cells in zip(*figure_rows(self), strict=True)})
+        columns = zip(*wording.figure_rows(self), strict=True)
+        figures = Table({name: cells for name, *cells in columns})
         return figures.to_html() + (Table({"notes": self.notes}).to_html() if self.notes else "")
 
 
-def summarize(
+def _listed(key: str, estimates: Mapping[float, Estimate], **more: Any) -> list[dict[str, Any]]:
+    return [{key: at, **more, **estimate.to_dict()} for at, estimate in estimates.items()]
+
+
+@overload
+def summarize(sample: Sample | Mapping[Any, int], **options: Any) -> Summary: ...
+@overload
+def summarize(sample: Mapping[Any, Any], **options: Any) -> Table: ...
+def summarize(  # type: ignore[misc]
     sample: Any,
     *,
     additional: float | Iterable[float] | None = None,
     coverage: float = 0.99,
+    method: str | None = None,
+    population_size: int | None = None,
     confidence_level: float = 0.95,
     name: str = "sample",
-) -> Any:
+) -> Summary | Table:
     """Make every default estimate of a sample: what ``unseen estimate`` prints.
 
     Parameters
     ----------
-    sample : Counts, Profile, Incidence or mapping of label to count
-        A mapping of name to sample gives a `Table` with a row for each, and not a `Summary`.
+    sample : Counts, Profile, Incidence, Replicates or mapping of label to count
+        Or a mapping of name to sample.
     additional : number or numbers, optional
-        The further items or units to forecast for. The default makes the sample 2, 5 and 10
-        times as large.
-    coverage : float
+        The further items, or units of incidence, to forecast for. The default makes the sample
+        2, 5 and 10 times as large, and stops at the end of a finite population.
+    coverage : float, default 0.99
         The coverage for which to estimate the sample size.
+    method : str, optional
+        Used by each estimator that has a method of this name; the others keep their default.
+        "chao" (also "chao1" or "chao2") gives iNEXT's figures throughout, and "ace" only richness.
+    population_size : int, optional
+        The items or units of the whole population, if the sample was drawn without replacement.
+    confidence_level : float, default 0.95
+        How often an interval should hold the truth.
+    name : str, default "sample"
+        What to call a single sample.
+
+    Returns
+    -------
+    Summary or Table
+        Samples by name give a `Table` with a row for each, as ``unseen estimate --csv`` does.
+
+    Raises
+    ------
+    InputError
+        If a single sample is empty. Among several, an empty one keeps its row, with the reason.
+
+    See Also
+    --------
+    missing_mass, coverage, richness, entropy, diversity, new_species, sample_size
+
+    Notes
+    -----
+    Each figure is that of the estimator of the same name. What the sample cannot tell is NaN, with
+    its reason in the notes. The samples of a filtered table are also compared at one size.
 
     Examples
     --------
@@ -147,42 +170,40 @@ def summarize(
     samples = estimators.named_samples(sample)
     found = summaries(
         samples or {name: sample},
+        Settings(method, population_size, confidence_level),
         additional=additional,
         coverage=coverage,
-        confidence_level=confidence_level,
         keep_empty=samples is not None,
     )
     return found[0] if samples is None else summary_table(found)
 
 
 def summaries(
-    samples: Mapping[str, Any],
+    data: Mapping[str, Any],
+    settings: Settings | None = None,
     *,
     additional: float | Iterable[float] | None = None,
     coverage: float = 0.99,
-    confidence_level: float = 0.95,
-    keep_empty: bool | None = None,
+    keep_empty: bool = False,
     progress: Progress | None = None,
 ) -> list[Summary]:
     """Summarise each sample. An empty one is kept, with its reason, unless it is the only one."""
-    coverage = fraction(coverage, "coverage")
+    coverage, settings = fraction(coverage, "coverage"), settings or Settings()
     amounts = None if additional is None else _amounts(additional)
-    keep_empty = len(samples) > 1 if keep_empty is None else keep_empty
+    samples = estimators.named_samples(data) or {name: as_sample(one) for name, one in data.items()}
     found = []
-    for name, data in (estimators.named_samples(samples) or samples).items():
-        sample = as_sample(data)
-        units = getattr(sample, "units", None)
-        counts = sample.n, sample.distinct, sample.profile[1], units
-        summary = Summary(name, *counts, sample.origin, coverage, by_growth=amounts is None)
+    for name, sample in samples.items():
+        summary = Summary.counted(name, sample, settings, coverage)
         try:
-            found.append(_with_estimates(summary, sample, amounts, confidence_level))
+            found.append(summary.estimated(sample, amounts))
         except estimators.NoEstimateError as reason:
-            if not keep_empty:
+            if len(samples) == 1 and not keep_empty:
                 raise
             found.append(replace(summary, reason=str(reason)))
         if progress:
             progress(len(found), len(samples))
-    return found
+    filtered = {one.name: samples[one.name] for one in found if one.is_filtered}
+    return _compared(found, filtered, settings) if len(filtered) > 1 else found
 
 
 def summary_table(found: Iterable[Summary]) -> Table:
@@ -195,21 +216,26 @@ def _amounts(additional: Any) -> list[Any]:
     return [int(a) if isinstance(a, np.integer | float) and a % 1 == 0 else a for a in listed]
 
 
-def _with_estimates(
-    summary: Summary, sample: Any, amounts: list[float] | None, level: float
-) -> Summary:
-    size = estimators.diagnose(sample).size
-    if amounts is None:
-        amounts = [(growth - 1) * size for growth in _GROWTHS]
-    return replace(
-        summary,
-        size=size,
-        missing_mass=estimators.missing_mass(sample, confidence_level=level),
-        good_turing=estimators.missing_mass(sample, method="good-turing", confidence_level=level),
-        richness=estimators.richness(sample, confidence_level=level),
-        entropy=estimators.entropy(sample, confidence_level=level),
-        new_species={
-            more: estimators.new_species(sample, more, confidence_level=level) for more in amounts
-        },
-        sample_size=estimators.sample_size(sample, summary.target_coverage, confidence_level=level),
-    )
+def _compared(
+    found: list[Summary], filtered: Mapping[str, Sample], settings: Settings
+) -> list[Summary]:
+    """Add what can still be told of filtered samples: their diversity at one size."""
+    table = settings.estimate("compare", filtered, q=(0, 1, 2))
+    size = float(np.nanmax(table["size"]))
+    by_name: dict[str, dict[float, Estimate]] = {name: {} for name in filtered}
+    known = {one.name: one for one in found}
+    for row in table:
+        own = known[row["sample"]]
+        assert own.richness
+        news = own.beyond_own(row["notes"])
+        limits = {key: row[key] for key in ("value", "low", "high")}
+        unit = "effective kinds" if row["q"] else "kinds"
+        by_name[own.name][row["q"]] = replace(
+            own.richness, **limits, unit=unit, notes=(news,) * bool(news)
+        )
+    return [
+        replace(one, equal_size=size, at_equal_size=by_name[one.name])
+        if one.name in by_name
+        else one
+        for one in found
+    ]

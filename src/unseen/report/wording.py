@@ -1,34 +1,30 @@
-"""Summaries in plain words, for a reader who has never heard of Good-Turing."""
-
-from __future__ import annotations
+"""Estimates in plain words, for a reader who has never heard of Good-Turing."""
 
 import math
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
 
-from unseen.core import Estimate, Origin, Table, printable
-
-if TYPE_CHECKING:
-    from unseen.report.summary import Summary
-
-_WIDTH = 96
-
-# Among many samples, a note names at most this many of those that it is about.
-_NAMES_SHOWN = 5
-_NOTES_SHOWN = 12
-
-_LEGEND = (
-    "missing: the share of further items whose kind the sample lacks. richness: kinds in all, "
-    "seen or not; there may be many more. new: kinds that more sampling would add. size for: the "
-    "total size that reaches this coverage. --csv and --json add the intervals."
+from unseen import estimators
+from unseen.core import Estimate, Origin
+from unseen.core.words import Words, capital
+from unseen.report.estimates import Estimates, is_known
+from unseen.report.numbers import (
+    Show,
+    amount,
+    counted,
+    limits,
+    listed,
+    percent,
+    significant,
+    spread,
 )
 
+Row = tuple[str, str, str]
 
-def describe(summaries: Sequence[Summary]) -> str:
-    """Describe one sample in sentences, or many in a table."""
-    lines = _one(summaries[0]) if len(summaries) == 1 else _many(summaries)
-    return "\n".join(lines).rstrip()
+# With no singleton, an upper limit above this is too weak to put in a headline.
+_WEAK_LIMIT = 0.4
+# The range of more samples than this says little of the usual one.
+_FEW_SAMPLES = 5
 
 
 def reading_notes(origins: Iterable[Origin]) -> list[str]:
@@ -39,140 +35,221 @@ def reading_notes(origins: Iterable[Origin]) -> list[str]:
     return list(dict.fromkeys(sentences))
 
 
-def opening(summary: Summary) -> str:
+def gathered(notes: Iterable[tuple[object, str]], words: Words, most: int = 5) -> list[str]:
+    """Give each note once, after the names that it is about, unless it is about all.
+
+    A table has all the notes of a row in one cell, so the commonest is split off where it leads.
+    """
+    notes = list(notes)
+    samples, pairs = len({name for name, _ in notes}), [pair for pair in notes if pair[1]]
+    commonest = statistics.mode(note for _, note in pairs) if pairs else ""
+    about: dict[str, dict[object, None]] = {}
+    for name, note in pairs:
+        rest = note.removeprefix(commonest + " ")
+        for part in [note] if rest == note else [commonest, rest]:
+            about.setdefault(part, {})[name] = None
+    return [
+        ("" if len(names) == samples else f"{listed(names, most)}: ") + words.translate(note)
+        for note, names in about.items()
+    ]
+
+
+def notes_of(found: Sequence[Estimates]) -> list[str]:
+    """Gather the notes of some samples. The reasons for missing estimates come first."""
+    ordered = sorted(found, key=lambda one: one.reason is None)
+    notes = ((one.name, note) for one in ordered for note in one.estimate_notes or [""])
+    return gathered(notes, words_of(found))
+
+
+def method_note(found: Sequence[Estimates]) -> list[str]:
+    """Say which figures a chosen method gave, if it did not give them all."""
+    settings = found[0].settings
+    figures = {
+        "missing_mass": "coverage",
+        "richness": "richness",
+        "entropy": "entropy",
+        "new_species": "the forecasts",
+    }
+    given = [name for function, name in figures.items() if settings.method_for(function)]
+    if not settings.method or len(given) == len(figures):
+        return []
+    return [
+        f"The method {settings.method} gives {listed(given) or 'none of these'}. "
+        "The other figures are by the default method."
+    ]
+
+
+def words_of(found: Iterable[Estimates]) -> Words:
+    """Return the words that suit all these samples."""
+    return Words.shared(one.words for one in found)
+
+
+def whose(found: Iterable[Estimates]) -> str:
+    """Return what one of these is called."""
+    return "group" if all(one.replicates for one in found) else "sample"
+
+
+def opening(one: Estimates) -> str:
     """Say what the sample holds."""
-    where = f" in {summary.units:,} units" if summary.units else ""
-    kinds = "kind" if summary.distinct == 1 else "kinds"
-    return (
-        f"{summary.n:,} {_items(summary)}{where}, of {summary.distinct:,} {kinds}; "
-        f"{summary.singletons:,} seen only once."
+    words = one.words
+    clumps = {"unit": one.units, "replicate": one.replicates, "read": one.reads}
+    where = next((f" in {counted(number, name)}" for name, number in clumps.items() if number), "")
+    kinds = (
+        counted(one.distinct, "kind")
+        if words.kinds == "kinds"
+        else f"{one.distinct:,} {words.kinds}"
     )
+    kinds = f"{one.distinct:,} distinct" if words.kinds == words.items else f"of {kinds}"
+    rare = f"{one.singletons:,} {'found in only one unit' if one.units else 'seen only once'}"
+    if one.reads:
+        rare += f", and {one.distinct - one.singletons:,} at least twice"
+    elif words.have_duplicates:
+        rare += f"; {counted(one.n - one.distinct, 'duplicate')}"
+    return f"{one.n:,} {words.finds}{where}, {kinds}; {rare}."
 
 
-def headline(summary: Summary) -> str:
+def headline(one: Estimates) -> str:
     """Say in one sentence how much a sample that is not empty lacks."""
-    missing = summary.missing_mass
+    missing, words = one.missing_mass, one.words
     assert missing
-    if math.isnan(missing.value):
-        return "This sample cannot tell how much it lacks."
-    if missing.value == 0:
-        share = "Few" if missing.high > 0.4 else f"At most {_share_in_words(missing.high)}"
-    elif missing.value > 0.99:
-        share = "Nearly all"
+    if one.is_filtered:
+        return (
+            f"Rare {words.kinds} are missing from the counts, "
+            "so they cannot tell how complete this sample is."
+        )
+    if one.size == one.settings.population_size:
+        return "The sample is the whole population, so it lacks nothing."
+    if missing.value > 0.99:
+        share = "nearly all"
+    elif missing.value > 0:
+        share = f"about {_share_in_words(missing.value)}"
+    elif missing.high <= _WEAK_LIMIT:
+        share = f"at most {_share_in_words(missing.high)}"
     else:
-        share = f"About {_share_in_words(missing.value)}"
-    return f"{share} further {_items(summary)} will be of a kind that this sample lacks."
+        return "This sample cannot tell how much it lacks."
+    sentence = f"{share} further {_will_be(words)} that this sample lacks."
+    if missing.value > 0 and words.prefer_coverage:
+        sentence = f"coverage is {percent(1 - missing.value)}: {sentence}"
+    elif words.have_duplicates:
+        sentence = (
+            f"{percent(one.duplicates)} of these {words.items} are duplicates. {capital(sentence)}"
+        )
+    return capital(sentence)
 
 
-def _one(summary: Summary) -> Iterator[str]:
-    yield f"{printable(str(summary.name))}: {opening(summary)}"
-    yield from map(_wrapped, reading_notes([summary.origin]))
-    yield ""
-    if summary.missing_mass:
-        yield from (headline(summary), "")
-        rows = figure_rows(summary)
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for label, value, interval in rows:
-            yield f"  {label:<{widths[0]}}  {value:>{widths[1]}}   {interval}".rstrip()
-        yield ""
-    yield from (_wrapped(f"Note: {note}") for note in summary.estimate_notes)
+def headline_of_several(found: Sequence[Estimates]) -> str:
+    """Say in one sentence how much several samples lack."""
+    words, owner = words_of(found), whose(found)
+    masses = [one.missing_mass.value for one in found if one.missing_mass and one.has_coverage]
+    if not masses and any(one.is_filtered for one in found):
+        return (
+            f"Rare {words.kinds} are missing from this table, so it cannot tell how complete the "
+            f"{owner}s are. They can still be compared at equal numbers of {words.effort}."
+        )
+    if not masses:
+        return f"These {owner}s cannot tell how much they lack."
+    if words.prefer_coverage:
+        return (
+            f"Coverage is {_range([1 - mass for mass in masses])}: this share of further "
+            f"{_will_be(words)} that their {owner} already has."
+        )
+    return f"{_range(masses)} of further {_will_be(words)} that their {owner} lacks."
 
 
-def _items(summary: Summary) -> str:
-    return "incidences" if summary.units else summary.origin.items
+def _will_be(words: Words) -> str:
+    return f"{words.finds} will be {'ones' if words.kinds == words.items else f'of {words.kinds}'}"
+
+
+def _range(shares: list[float]) -> str:
+    median = f" (median {percent(statistics.median(shares))})" * (len(shares) > _FEW_SAMPLES)
+    return spread(shares, percent) + median
 
 
 def _share_in_words(share: float) -> str:
-    return f"1 in {_rounded(1 / share, 2)}" if share < 0.1 else f"{100 * share:.0f} in 100"
+    return f"1 in {significant(1 / share, 2)}" if share < 0.1 else f"{100 * share:.0f} in 100"
 
 
-def figure_rows(summary: Summary) -> list[tuple[str, str, str]]:
-    """Return a header, then the label, value and interval of each estimate."""
-    missing = summary.missing_mass
+def reach(one: Estimates, more: float) -> str:
+    """Name a forecast in a way that suits any sample: at_2x, after_1000 or in_population."""
+    growth = one.growth(more)
+    return f"at_{growth}x" if growth else "in_population" if one.by_growth else f"after_{more}"
+
+
+def richness_name(one: Estimates) -> str:
+    """Say what the value of richness is."""
+    kinds = one.words.distinct
+    if one.settings.population_size:
+        return f"{kinds} in the whole population"
+    if one.richness and one.richness.method in set(estimators.METHODS["richness"]) - {"mixture"}:
+        return f"{kinds} in all, by {one.settings.method}"
+    return f"{kinds} with far more sampling"
+
+
+def figure_rows(one: Estimates) -> list[Row]:
+    """Return a header, then the label, value and interval of each figure that says something."""
+    header = "", "estimate", f"{100 * one.settings.confidence_level:g}% interval"
+    rows = *_completeness_rows(one), *_diversity_rows(one), *_forecast_rows(one)
+    return [header, *(row for row in rows if row[1] != "unknown" or row[2])]
+
+
+def _completeness_rows(one: Estimates) -> Iterator[Row]:
+    missing, words = one.missing_mass, one.words
     assert missing
-    assert summary.richness
-    assert summary.entropy
-    assert summary.sample_size
-    effort = summary.sample_size.unit
-    rows = [
-        ("", "estimate", f"{100 * missing.confidence_level:g}% interval"),
-        ("Missing mass (1 - coverage)", *_cells(missing, _percent_for(missing))),
-        ("Kinds in all, seen or not", *_cells(summary.richness, amount)),
-        ("Entropy in bits", *_cells(summary.entropy, "{:.3f}".format)),
-    ]
-    for more, new in summary.new_species.items():
-        growth = f" ({1 + more // summary.size}x)" if summary.by_growth else ""
-        rows.append((f"New kinds in {more:,} more {effort}{growth}", *_cells(new, amount)))
-    target = f"Total {effort} for {100 * summary.target_coverage:.12g}% coverage"
-    rows.append((target, *_cells(summary.sample_size, amount)))
-    return rows
+    if one.is_filtered:
+        return
+    if words.have_duplicates:
+        yield "Duplicates so far (saturation)", percent(one.duplicates), ""
+        yield _row(
+            f"Duplicates among further {words.items} (coverage)", one.coverage, percent, most=1
+        )
+    elif words.prefer_coverage:
+        yield _row("Coverage", one.coverage, percent, most=1)
+    yield _row("Missing mass (1 - coverage)", missing, _percent_for(missing), most=1)
 
 
-def _cells(estimate: Estimate, show: Callable[[float], str]) -> tuple[str, str]:
-    if math.isnan(estimate.value):
-        return "unknown", ""
-    low = show(estimate.low)
-    if math.isinf(estimate.low):
-        return low, ""
-    interval = f"at least {low}" if math.isinf(estimate.high) else f"{low} to {show(estimate.high)}"
-    return show(estimate.value), interval
+def _diversity_rows(one: Estimates) -> Iterator[Row]:
+    words = one.words
+    if one.is_filtered:
+        yield f"{capital(words.distinct)} seen", f"{one.distinct:,}", ""
+    else:
+        yield _row(capital(richness_name(one)), one.richness)
+    if words.prefer_coverage or one.is_filtered:
+        yield from (_row(capital(words.hill(q)), hill) for q, hill in one.diversity.items())
+    yield _row("Entropy in bits", one.entropy, "{:.3f}".format)
 
 
-def _many(summaries: Sequence[Summary]) -> Iterator[str]:
-    yield from map(_wrapped, reading_notes(summary.origin for summary in summaries))
-    yield ""
-    yield Table.from_rows(map(_brief_row, summaries)).to_text()
-    yield ""
-    yield _wrapped(_LEGEND)
-    about: dict[str, list[str]] = {}
-    # The reason for a missing estimate must not be among the notes that are left out.
-    for summary in sorted(summaries, key=lambda summary: summary.reason is None):
-        for note in summary.estimate_notes:
-            about.setdefault(note, []).append(printable(str(summary.name)))
-    for note, names in list(about.items())[:_NOTES_SHOWN]:
-        more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-        yield _wrapped(f"{', '.join(names[:_NAMES_SHOWN])}{more}: {note}")
-    if len(about) > _NOTES_SHOWN:
-        yield f"--csv and --json show {len(about) - _NOTES_SHOWN:,} more notes."
+def _forecast_rows(one: Estimates) -> Iterator[Row]:
+    if not one.sample_size or (one.is_filtered and not is_known(one.missing_mass)):
+        return
+    words, effort = one.words, one.sample_size.unit
+    if one.new_in_next_unit and not (one.units and 1 in one.new_species):
+        yield _row(f"New {words.kinds} in one more {one.unit_name}", one.new_in_next_unit)
+    for more, new in one.new_species.items():
+        further = f"the other {more:,}" if one.by_growth else f"{more:,} more"
+        growth = one.growth(more)
+        further = f"{more:,} more {effort} ({growth}x)" if growth else f"{further} {effort}"
+        yield _row(f"New {words.kinds} in {further}", new)
+        if more in one.new_seen_twice:
+            yield _row(f"  {words.kinds} that will reach two sightings", one.new_seen_twice[more])
+    target = f"{100 * one.target_coverage:.12g}% coverage"
+    reached = " (reached)" * (one.sample_size.value <= one.size)
+    if not one.is_filtered:
+        yield _row(f"Total {effort} for {target}{reached}", one.sample_size)
 
 
-def _brief_row(summary: Summary) -> dict[str, Any]:
-    row: dict[str, Any] = {"sample": str(summary.name)}
-    row["units" if summary.units else "n"] = summary.units or summary.n
-    row["kinds"] = summary.distinct
-    estimates = {
-        "missing": summary.missing_mass,
-        "richness": summary.richness,
-        "entropy (bits)": summary.entropy,
-        **{f"new {key}".replace("_", " "): new for key, new in summary.named_forecasts().items()},
-        f"size for {100 * summary.target_coverage:.12g}%": summary.sample_size,
-    }
-    return row | {key: estimate.value for key, estimate in estimates.items() if estimate}
+def _row(label: str, estimate: Estimate | None, show: Show = amount, most: float = math.inf) -> Row:
+    """Beside an unknown value, give the limits that say more than "from nothing to `most`"."""
+    assert estimate
+    low, high = estimate.low, estimate.high
+    if is_known(estimate):
+        return label, show(estimate.value), limits(low, high, show)
+    if low > (1 if show is amount else 0):
+        return label, "unknown", limits(low, high if high < most else math.inf, show)
+    return label, "unknown", f"at most {show(high)}" if high < most else ""
 
 
-def _percent_for(missing: Estimate) -> Callable[[float], str]:
+def _percent_for(missing: Estimate) -> Show:
     """Write shares as percentages, with enough digits to tell the two limits apart."""
-    digits = min(max(3, 1 - math.floor(math.log10(1 - missing.low / missing.high + 1e-9))), 8)
+    apart = 1 - missing.low / missing.high if missing.high > missing.low else 1
+    digits = min(max(3, 1 - math.floor(math.log10(apart))), 8)
     return lambda share: percent(share, digits)
-
-
-def percent(share: float, digits: int = 3) -> str:
-    """Write a share as a percentage."""
-    return f"{_rounded(100 * share, digits)}%"
-
-
-def amount(value: float) -> str:
-    """Write a number of kinds or items."""
-    if math.isinf(value):
-        return "out of reach"
-    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}".removesuffix(".0")
-
-
-def _rounded(value: float, digits: int) -> str:
-    """Round to significant digits, with no exponent on large numbers."""
-    value = float(f"{value:.{digits}g}")
-    return f"{value:,.0f}" if value >= 10 ** (digits - 1) else f"{value:.{digits}g}"
-
-
-def _wrapped(sentence: str) -> str:
-    return textwrap.fill(sentence, _WIDTH, break_long_words=False, break_on_hyphens=False)

@@ -1,69 +1,112 @@
-"""`unseen compare`: the diversity of several samples on equal terms."""
+"""`unseen compare`: the diversity of several samples or groups on equal terms."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from unseen import estimators, plot
+from unseen import estimators, plot, report
 from unseen.cli.estimating import (
+    check_groups,
     confidence_option,
+    contrast_options,
     curve_method_option,
     orders_option,
-    print_results,
+    population_option,
+    print_answer,
+    print_notes,
+    print_reading,
+    without,
 )
 from unseen.cli.inputs import Inputs, input_options
 from unseen.cli.numbers import Amount, Fraction
-from unseen.cli.output import Form, output_options
+from unseen.cli.output import Form, output_options, print_json, print_note, print_table
 from unseen.cli.plotting import plot_option
+from unseen.core import Table
+from unseen.core.words import Words
+
+_NOT_ON_SCREEN = (
+    "by",
+    "design",
+    "method",
+    "notes",
+    "p_unadjusted",
+    "first_replicates",
+    "second_replicates",
+)
 
 
 @click.command()
 @click.option(
     "--coverage",
     type=Fraction(),
-    help="Compare at this coverage.  [default: the highest that every sample reaches if doubled]",
+    help="Compare at this coverage.  [default: the highest that the samples reach if doubled, or "
+    "that each pair of groups has]",
 )
 @click.option("--size", type=Amount(), help="Compare at this many items or units instead.")
 @orders_option(0, 1, 2)
+@contrast_options
 @curve_method_option
+@population_option
 @confidence_option
 @plot_option
 @output_options
 @input_options
 def compare(
     inputs: Inputs,
-    coverage: float | None,
-    size: int | None,
-    orders: tuple[int, ...],
+    orders: list[float],
+    contrast: dict[str, Any],
+    seed: int,
     method: str | None,
-    confidence_level: float,
+    population_size: int | None,
     plot_file: Path | None,
     form: Form,
+    **terms: Any,
 ) -> None:
-    """Compare the diversity of samples at equal coverage or size.
+    """Compare the diversity of samples at equal coverage or size, and test whether groups differ.
 
     A larger sample shows more kinds, so raw counts mislead. Each file of raw items is a sample.
+    With --group, each pair of groups gets a ratio of diversity, its interval and a p-value.
 
     \b
     Examples:
       unseen compare sites.csv --samples rows
+      unseen compare plots.csv --group habitat --metadata about.csv --block year
       unseen compare austen.txt dickens.txt --as words --size 50000
       unseen compare --example spiders --coverage 0.9
     """
-    if coverage is not None and size is not None:
+    if terms["coverage"] is not None and terms["size"] is not None:
         raise click.UsageError("Choose one of --coverage and --size.")
     samples = inputs.read(separate=True)
-    tables = [
-        estimators.compare(
-            samples,
-            coverage=coverage,
-            size=size,
-            q=q,
-            method=method,
-            confidence_level=confidence_level,
+    words, grouped = Words.of(samples.values()), check_groups(samples, contrast)
+    table: Table
+    if not grouped:
+        table = estimators.compare(
+            samples, q=orders, method=method, population_size=population_size, **terms
         )
-        for q in orders
-    ]
-    print_results(tables, samples, form)
-    if plot_file:
-        plot.save(plot.panels(plot.comparison, tables), plot_file)
+        notes = list(zip(table["sample"], table["notes"], strict=True))
+        answer = report.ranking(table, words)
+    elif method or population_size is not None:
+        raise click.UsageError(
+            "Groups are compared by rarefying, so --method and --population-size do not apply."
+        )
+    else:
+        table = estimators.contrast(samples, orders, rng=seed, **contrast, **terms)
+        notes = report.pair_notes(table)
+        answer = report.differences(
+            table, contrast.get("level", "pooled"), terms["confidence_level"]
+        )
+    print_reading(samples)
+    if form == "json":
+        print_json({"rows": list(table), "answer": " ".join(answer)})
+    else:
+        print_table(without(table, _NOT_ON_SCREEN) if form == "text" else table, form)
+    print_notes(notes, samples)
+    if form == "text":
+        print_answer(answer)
+    elif form == "csv":
+        print_note("\n".join(answer))
+    if plot_file and grouped:
+        plot.save(plot.contrast(table), plot_file)
+    elif plot_file:
+        plot.save(plot.panels(plot.comparison, report.by_order(table), words=words), plot_file)

@@ -1,20 +1,23 @@
 """`unseen curve`: diversity and coverage as the sample shrinks and grows."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from unseen import estimators, plot
+from unseen import estimators, plot, report
 from unseen.cli.estimating import (
     confidence_option,
     curve_method_option,
     orders_option,
+    population_option,
     print_results,
 )
 from unseen.cli.inputs import Inputs, input_options
-from unseen.cli.numbers import Amount
+from unseen.cli.numbers import Amount, Fraction
 from unseen.cli.output import Form, output_options
 from unseen.cli.plotting import plot_option
+from unseen.core.words import Words
 
 
 @click.command()
@@ -34,20 +37,33 @@ from unseen.cli.plotting import plot_option
     multiple=True,
     help="Give the curve only at this size, in items or units. Repeat it for several.",
 )
+@click.option(
+    "--coverage",
+    "coverages",
+    type=Fraction(),
+    multiple=True,
+    help="Give the curve only at this coverage. Repeat it for several.",
+)
+@click.option(
+    "--by-coverage",
+    is_flag=True,
+    help="Give the limits at each coverage, as compare does, and plot against coverage.",
+)
 @curve_method_option
+@population_option
 @confidence_option
 @plot_option
 @output_options
 @input_options
 def curve(
     inputs: Inputs,
-    orders: tuple[int, ...],
-    up_to: float,
+    orders: list[float],
     sizes: tuple[int, ...],
-    method: str | None,
-    confidence_level: float,
+    coverages: tuple[float, ...],
+    by_coverage: bool,
     plot_file: Path | None,
     form: Form,
+    **options: Any,
 ) -> None:
     """Show how kinds and coverage grow with the size of the sample.
 
@@ -58,14 +74,17 @@ def curve(
       unseen curve book.txt --as words --up-to 10
       unseen curve sites.csv --samples rows -q 0 -q 1 -q 2 --csv
       unseen curve --example spiders --method chao --size 100 --size 300
+      unseen curve --example spiders --by-coverage --plot curves.pdf
     """
+    if sizes and coverages:
+        raise click.UsageError("Choose one of --coverage and --size.")
     samples = inputs.read()
-    tables = [
-        estimators.accumulation_curve(
-            samples, q, sizes or None, up_to=up_to, method=method, confidence_level=confidence_level
-        )
-        for q in orders
-    ]
+    by = "coverage" if by_coverage else None
+    table = estimators.accumulation_curve(
+        samples, orders, sizes or None, coverages=coverages or None, by=by, **options
+    )
+    tables = report.by_order(table) if "q" in table.columns else [table]
     print_results(tables, samples, form)
     if plot_file:
-        plot.save(plot.panels(plot.accumulation, tables), plot_file)
+        words = Words.of(samples.values())
+        plot.save(plot.panels(plot.accumulation, tables, words=words), plot_file)

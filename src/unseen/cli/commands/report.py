@@ -1,10 +1,18 @@
 """`unseen report`: everything about the samples, on one page."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from unseen.cli.estimating import confidence_option, target_coverage_option
+from unseen.cli.estimating import (
+    check_groups,
+    confidence_option,
+    contrast_options,
+    method_option,
+    population_option,
+    target_coverage_option,
+)
 from unseen.cli.inputs import Inputs, input_options
 from unseen.cli.output import print_note, progress_bar
 from unseen.cli.rereading import heads_of
@@ -14,12 +22,15 @@ from unseen.cli.rereading import heads_of
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
     required=True,
     help="The page to write, such as report.html.",
 )
-@click.option("--title", help="The page's heading.")
+@click.option("--title", help="The page's heading.  [default: the file's name]")
 @target_coverage_option
+@method_option
+@population_option
+@contrast_options
 @click.option(
     "--plot-each/--no-plot-each",
     default=None,
@@ -31,18 +42,20 @@ def report(
     inputs: Inputs,
     output: Path,
     title: str | None,
-    coverage: float,
-    plot_each: bool | None,
-    confidence_level: float,
+    contrast: dict[str, Any],
+    seed: int,
+    **options: Any,
 ) -> None:
     """Write one offline page with the answers, plots and a back-test.
 
-    It also compares the samples, says how the input was read, and has a methods paragraph.
+    It compares the samples, or tests whether groups differ, and has a methods paragraph. Figures
+    and tables can be saved from it.
 
     \b
     Examples:
       unseen report book.txt --as words -o book.html
       unseen report sites.csv --samples rows -o sites.html --title "Spring survey"
+      unseen report table.qza --metadata about.tsv --group site --block subject -o study.html
       unseen report --example spiders -o spiders.html
     """
     from unseen.report import write_page
@@ -51,15 +64,20 @@ def report(
     if output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(f"{output} exists, and is not a page. Name a file ending in .html.")
     samples = inputs.read()
+    check_groups(samples, contrast)
+    title = title or _title(inputs)
     with progress_bar("Estimating") as progress:
-        write_page(
-            samples,
-            output,
-            title=title,
-            heads=heads_of(inputs),
-            coverage=coverage,
-            confidence_level=confidence_level,
-            plot_each=plot_each,
-            progress=progress,
-        )
+        options |= {"title": title, "heads": heads_of(inputs), "rng": seed, "progress": progress}
+        write_page(samples, output, **contrast, **options)
     print_note(f"Wrote {output}.")
+
+
+def _title(inputs: Inputs) -> str | None:
+    """Name the page after its one file or example. The samples of others name it themselves."""
+    name, *others = [inputs.example] if inputs.example else inputs.files
+    if others or not (inputs.example or Path(name).is_file()):
+        return None
+    group = inputs.options.get("group")
+    return Path(name).name + (
+        f" by {group if isinstance(group, str) else ' and '.join(group)}" if group else ""
+    )

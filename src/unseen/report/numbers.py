@@ -1,0 +1,82 @@
+"""Numbers and lists of names as a reader wants them."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from unseen.core import printable
+
+Show = Callable[[float], str]
+
+_NAMES_SHOWN = 5
+_SMALLEST_P = 1e-4
+
+
+def amount(value: float) -> str:
+    """Write a number of kinds or items.
+
+    >>> [amount(value) for value in (0.0432, 7.0, 12.34, 1234.5)]
+    ['0.043', '7', '12.3', '1,234']
+    """
+    if math.isinf(value):
+        return "out of reach"
+    if 0 < value < 1:
+        return significant(value, 2)
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}".removesuffix(".0")
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """Round to significant digits, with no exponent on large numbers."""
+    value = float(f"{value:.{digits}g}")
+    return f"{value:,.0f}" if value >= 10 ** (digits - 1) else f"{value:.{digits}g}"
+
+
+def percent(share: float, digits: int = 3) -> str:
+    """Write a share as a percentage. One that is near the whole keeps what it lacks.
+
+    >>> [percent(share) for share in (0.04444, 0.9285, 0.99776, 0.9999996)]
+    ['4.44%', '92.8%', '99.78%', '99.99996%']
+    """
+    if 0.9 < share < 1:
+        digits = min(max(digits, 1 - math.floor(math.log10(1 - share))), 15)
+    return f"{significant(100 * share, digits)}%"
+
+
+def counted(number: int, noun: str) -> str:
+    """Write a number with a noun whose plural takes an s."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def ratio(value: float) -> str:
+    """Write a ratio, or an index from 0 to 1."""
+    return f"{value:.2f}" if value < 100 else f"{value:,.0f}"
+
+
+def p_value(p: float) -> str:
+    """Write a p-value."""
+    return f"< {_SMALLEST_P:g}" if p < _SMALLEST_P else f"{p:.2g}"
+
+
+def limits(low: float, high: float, show: Show = amount) -> str:
+    """Write an interval, which may lack its upper limit or both."""
+    if not math.isfinite(low) or math.isnan(high):
+        return ""
+    return f"at least {show(low)}" if math.isinf(high) else f"{show(low)} to {show(high)}"
+
+
+def spread(values: Iterable[float], show: Show = amount) -> str:
+    """Write the range of some numbers, or one number if they look alike."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys([show(ordered[0]), show(ordered[-1])]))
+
+
+def listed(names: Iterable[Any], most: int = _NAMES_SHOWN) -> str:
+    """Join names as in a sentence; of many, the first few.
+
+    >>> listed("abc"), listed("abcd", most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = [printable(str(name)) for name in names]
+    if len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

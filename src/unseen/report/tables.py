@@ -1,0 +1,121 @@
+"""Tables that join several estimators: the diversity of each sample, and the overlap of pairs."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from unseen import estimators
+from unseen.core import Estimate, Sample, Table, as_sample
+from unseen.report.estimates import Estimates, is_known, replicates_of
+from unseen.report.settings import Settings
+
+_LIMITS = {"value": "", "low": "_low", "high": "_high"}
+_SENTENCE_END = re.compile(r"(?<=\.) ")
+
+
+def diversity_table(
+    samples: Mapping[Any, Any],
+    q: Iterable[float] = (0, 1, 2),
+    *,
+    method: str | None = None,
+    population_size: int | None = None,
+    confidence_level: float = 0.95,
+) -> Table:
+    """Make the table for a paper's supplement: what ``unseen diversity --csv`` prints.
+
+    Parameters
+    ----------
+    samples : mapping of name to sample
+    q : numbers, default (0, 1, 2)
+        The orders of the Hill numbers.
+    method, population_size, confidence_level
+        As for `summarize`.
+
+    Returns
+    -------
+    Table
+        A row for each sample: ``n``, ``observed`` kinds, ``singletons``, ``doubletons``,
+        ``coverage``, ``chao1`` (for incidence ``chao2``), then for each order such as 1
+        ``q1_observed`` and the estimate ``q1``, and ``evenness``. Each estimate is followed by its
+        ``_low`` and ``_high``. A filtered sample has NaN for all that rests on its rare kinds.
+    """
+    settings, orders = Settings(method, population_size, confidence_level), list(q)
+    named = estimators.named_samples(samples) or {"sample": as_sample(samples)}
+    rows = ({"sample": name} | _diversity_row(one, orders, settings) for name, one in named.items())
+    return estimators.stacked(list(map(estimators.one_row, rows)))
+
+
+def _diversity_row(sample: Sample, orders: list[float], settings: Settings) -> dict[str, Any]:
+    units, group = getattr(sample, "units", None), replicates_of(sample)
+    row: dict[str, Any] = {"units": units} if units else {"replicates": len(group)} if group else {}
+    row |= {"n": sample.n, "observed": sample.distinct}
+    row |= {"singletons": sample.profile[1], "doubletons": sample.profile[2]}
+    try:
+        coverage = settings.estimate("coverage", sample)
+    except estimators.NoEstimateError as reason:
+        return row | {"notes": str(reason)}
+    chao = estimators.richness(sample, method="chao", confidence_level=settings.confidence_level)
+    richness = settings.estimate("richness", sample)
+    completeness = _cells("coverage", coverage) | _cells("chao2" if units else "chao1", chao)
+    # Without singletons, Chao's bound is the kinds seen, and would call the sample complete.
+    is_filtered = richness.design == "filtered" and not is_known(richness)
+    row |= dict.fromkeys(completeness, math.nan) if is_filtered else completeness
+    notes = list(coverage.notes)
+    for q in orders:
+        hill = settings.estimate("diversity", sample, q) if q else richness
+        row[f"q{q:g}_observed"] = estimators.diversity(sample, q, method="plug-in").value
+        row |= _cells(f"q{q:g}", hill)
+        notes += hill.notes
+    if not is_filtered:
+        row |= _cells("evenness", settings.estimate("evenness", sample))
+    return row | {"notes": " ".join(dict.fromkeys(notes))}
+
+
+def _cells(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name + suffix: getattr(estimate, field) for field, suffix in _LIMITS.items()}
+
+
+def overlap_table(similar: Table, shared: Table, unshared: Table) -> Table:
+    """Join the results of `similarity`, `shared_species` and `unshared_mass`, a row for each pair.
+
+    ``first_unshared`` is the share of the first's items whose kind the second lacks.
+    """
+    pairs = list(zip(similar["first"], similar["second"], strict=True))
+    place = {
+        pair: row
+        for row, pair in enumerate(zip(unshared["first"], unshared["second"], strict=True))
+    }
+    columns = {side: similar[side] for side in ("first", "second")}
+    columns |= {f"similarity{suffix}": similar[field] for field, suffix in _LIMITS.items()}
+    columns |= {"shared_observed": shared["observed"]}
+    columns |= {f"shared{suffix}": shared[field] for field, suffix in _LIMITS.items()}
+    for side, step in ("first", 1), ("second", -1):
+        rows = [place[pair[::step]] for pair in pairs]
+        for field, suffix in _LIMITS.items():
+            columns[f"{side}_unshared{suffix}"] = [unshared[field][row] for row in rows]
+    notes = map(" ".join, zip(similar["notes"], shared["notes"], strict=True))
+    columns["notes"] = [" ".join(dict.fromkeys(_SENTENCE_END.split(own))).strip() for own in notes]
+    return Table(columns)
+
+
+def by_order(table: Table) -> list[Table]:
+    """Split a table into one for each q. A sample without an estimate keeps its row in each."""
+    orders = dict.fromkeys(q for q in table["q"] if q is not None)
+    return [Table.from_rows(row for row in table if row["q"] in (q, None)) for q in orders]
+
+
+def general_notes(table: Table) -> list[tuple[str, str]]:
+    """Return the notes of a table that name their own samples, or are about all."""
+    return [("", note) for note in table["notes"]]
+
+
+def new_notes(table: Table, found: Mapping[str, Estimates]) -> list[tuple[str, str]]:
+    """Return the notes of a table of samples, without those that each sample's summary has."""
+    notes = dict(zip(table["sample"], table["notes"], strict=True))
+    return [(name, found[name].beyond_own(note)) for name, note in notes.items()]
+
+
+def pair_notes(table: Table) -> list[tuple[str, str]]:
+    """Return the notes of a table of pairs, each with the pair that it is about."""
+    return [(f"{row['first']} / {row['second']}", row["notes"]) for row in table]
