@@ -13,6 +13,8 @@ _COMMON_MEAN = 40
 # The counts within this many deviations of their mean hold all but 1e-9 of the probability.
 _DEVIATIONS = 6
 
+_NEGLIGIBLE = 1e-12
+
 
 class Profiles:
     """Profiles that are not empty, from rows whose column j holds the kinds seen j times.
@@ -36,11 +38,15 @@ class Profiles:
         """Return the least size at which each has this coverage, or its own if it never has."""
         low, high = np.zeros_like(self.sizes), np.maximum(self.sizes - 1, 1)
         at_low, at_high = np.ones_like(low), 1 - self.coverages
+        cells = np.arange(len(self._row))
         for _ in range(int(high.max()).bit_length()):
-            middle = np.ceil((low + high) / 2)
-            absent = log_chance_absent(self._times - 1, middle[self._row], self._size - 1)
-            missing = self._total(self._shares * np.exp(absent))
+            middle, row = np.ceil((low + high) / 2), self._row[cells]
+            others, size = self._times[cells] - 1, self._size[cells] - 1
+            absent = np.exp(log_chance_absent(others, middle[row], size))
+            missing = np.bincount(row, self._shares[cells] * absent, len(low))
             short = missing > 1 - coverage
+            # A kind that is not missed at a size that falls short needs no second look.
+            cells = cells[(absent > _NEGLIGIBLE) | ~short[row]]
             low, at_low = np.where(short, (middle, missing), (low, at_low))
             high, at_high = np.where(short, (high, at_high), (middle, missing))
         step = (at_low - (1 - coverage)) / np.maximum(at_low - at_high, np.finfo(float).tiny)
