@@ -70,7 +70,8 @@ def contrast(
         How `p_value` allows for the number of pairs at each q. Intervals are not adjusted.
     confidence_level : float, default 0.95
     rng : int or Generator, default 0
-        Draws the pools of a group that has more replicates than the other.
+        Draws the pools of the group that has more replicates, and thins a filtered group that is
+        deeper than the other.
 
     Returns
     -------
@@ -109,7 +110,8 @@ def contrast(
     standard = Standard.of(sides, equal, coverage, size)
     for side in sides:
         standard.screen(side, pooled)
-    pairs = [_Pair(*two, pooled, block is not None) for two in combinations(sides, 2)]
+    matched = (standard.match(*two, pooled) for two in combinations(sides, 2))
+    pairs = (_Pair(*two, pooled, block is not None) for two in matched)
     by_pair = [list(pair.rows(standard, orders, confidence_level)) for pair in pairs]
     for rows in zip(*by_pair, strict=True):
         tested = [row for row in rows if not math.isnan(row["p_value"])]

@@ -1,10 +1,12 @@
 """A group as a contrast sees it: the replicates that can be used, and the block of each."""
 
+import copy
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain, compress
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from unseen.core import Counts, InputError, ReplicatedIncidence, Replicates, as_sample
 from unseen.estimators.between.pools import Pools, add_rows, as_matrix
@@ -13,7 +15,11 @@ from unseen.estimators.between.pools import Pools, add_rows, as_matrix
 # down to its size.
 _LEAST_SHARE_OF_MEDIAN = 0.1
 
+# Each pair takes some 20 ms, and this many groups make 5,000 pairs.
+_MOST_GROUPS = 100
+
 _NAMES_SHOWN = 5
+_BISECTIONS = 40
 
 # How a cell without a value is written, in Python and in data frames.
 _BLANKS = {"", "None", "nan", "<NA>", "NaT"}
@@ -66,6 +72,29 @@ class Group:
         self._table = self._table[np.flatnonzero(kept)]
         self._pools.clear()
 
+    def thinned(self, depth: float, lowest_count: int) -> "Group":
+        """Keep items at random and cut the rare kinds, so that a mean replicate has `depth`."""
+        counts = self._table.data
+        times, cells = np.unique(counts, return_counts=True)
+        items = cells * times.astype(float) / len(self.blocks)
+        low, rate = 0.0, 1.0
+        for _ in range(_BISECTIONS):
+            middle = (low + rate) / 2
+            # An item is kept if it is drawn, and so are enough others of its kind.
+            others = special.betainc(
+                lowest_count - 1, np.maximum(times - lowest_count + 1, 0), middle
+            )
+            low, rate = (
+                (middle, rate) if middle * items @ np.nan_to_num(others) < depth else (low, middle)
+            )
+        counts = np.random.default_rng(self._seed).binomial(counts, rate)
+        made = copy.copy(self)
+        made.notes, made._pools, made._table = list(self.notes), {}, self._table.copy()
+        made._table.data = counts * (counts >= lowest_count)
+        made._table.eliminate_zeros()
+        made.keep(made.sizes > 0, "empty after the filter")
+        return made
+
     def units(self, merged: bool) -> list[Hashable]:
         """Return the block of each replicate, or each block once if its replicates are merged."""
         return list(dict.fromkeys(self.blocks)) if merged else self.blocks
@@ -98,6 +127,11 @@ def as_groups(groups: Any, block: Any, seed: int) -> list[Group]:
         raise InputError(
             "contrast takes two or more groups, as a mapping of name to Replicates. "
             'unseen.read_samples(path, group="habitat") makes one.'
+        )
+    if len(groups) > _MOST_GROUPS:
+        raise InputError(
+            f"contrast takes at most {_MOST_GROUPS} groups, not {len(groups):,}. If these are "
+            "single samples, gather them into groups, or use unseen.compare."
         )
     sides = [Group(name, sample, block, seed) for name, sample in groups.items()]
     if len({side.is_incidence for side in sides}) > 1:

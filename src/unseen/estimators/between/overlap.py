@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from unseen.core import Estimate, Floats, Incidence, InputError, Replicates
+from unseen.core import Estimate, Floats, Incidence, InputError, Ints, Replicates, check_memory
 from unseen.estimators.batch import named_samples
 from unseen.estimators.between.compositions import Compositions, as_members
 from unseen.estimators.between.pairs import Pairs
@@ -18,10 +18,13 @@ from unseen.estimators.survey import NoEstimateError, Survey
 #: A measure of every pair of samples, with limits so many deviations out.
 Measure = Callable[[Compositions, float], Interval]
 
+# The matrices of a measure, and then a row of the table.
+_BYTES_PER_PAIR = 200
 
-def are_filtered(samples: Mapping[Any, Any]) -> np.ndarray[Any, Any]:
-    """Tell, for each sample of a table, whether its rare kinds were cut."""
-    return np.array([one.n > 0 and lowest_kept_count(Survey(one)) > 1 for one in samples.values()])
+
+def lowest_kept_counts(samples: Mapping[Any, Any]) -> Ints:
+    """Return, for each sample of a table, the count below which kinds were cut: 1 if none were."""
+    return np.array([lowest_kept_count(Survey(one)) if one.n else 1 for one in samples.values()])
 
 
 class Overlap:
@@ -34,6 +37,8 @@ class Overlap:
             raise InputError(
                 'Overlap needs two or more samples by name, as in {"north": a, "south": b}.'
             )
+        job = f"The overlap of {len(named):,} samples"
+        check_memory(_BYTES_PER_PAIR * len(named) ** 2, job, "Take fewer at a time, or groups.")
         self.samples = named
         self._members = as_members(named)
         self.table = Compositions([member.whole for member in self._members])
@@ -41,7 +46,7 @@ class Overlap:
     @cached_property
     def filtered(self) -> np.ndarray[Any, Any]:
         """For each pair, whether either sample has lost its rare kinds."""
-        each = are_filtered(self.samples)
+        each = lowest_kept_counts(self.samples) > 1
         return each[:, None] | each
 
     def measure(self, measure: Measure) -> Interval:

@@ -9,16 +9,17 @@ import numpy as np
 
 from unseen.core import Floats, InputError, as_one_table, choose, fraction, whole_number
 from unseen.estimators.between.groups import Group
-from unseen.estimators.between.overlap import are_filtered
+from unseen.estimators.between.overlap import lowest_kept_counts
 from unseen.estimators.between.pools import Pools
 from unseen.estimators.between.rarefied import Profiles
+from unseen.estimators.coverage_search import as_percent
 
 # Below this, a few items of the commonest kinds reach the coverage, and all ratios shrink to 1.
 _LOWEST_COVERAGE = 0.5
 
 _FILTERED_NOTE = (
-    "Rare kinds were filtered out, so coverage cannot be told and effort was made equal. "
-    "The ratio is of the kinds that the filter kept."
+    "Rare kinds were filtered out, so the ratio is of those that were kept, at equal effort. "
+    "The deeper group was first thinned at random to the other's depth, and filtered again."
 )
 
 
@@ -31,52 +32,67 @@ class Standard:
     """Equal ``"coverage"``, ``"items"`` or ``"units"``: at `target`, or the highest reached."""
 
     equal: str
-    target: float | None = None
+    target: float | None
+    is_incidence: bool
+    #: What one item is called, in the plural.
+    items: str
+    #: The lowest count that a filter has left in the replicates.
+    lowest_count: int = 1
     notes: tuple[str, ...] = ()
-    is_incidence: bool = False
 
     @classmethod
     def of(cls, sides: Sequence[Group], equal: str, coverage: Any, size: Any) -> Self:
         """Check what the user asked for against what these groups allow."""
         by_effort = choose({"coverage": False, "effort": True}, equal, "equal") or size is not None
-        is_incidence, groups = sides[0].is_incidence, {side.name: side.given for side in sides}
         if by_effort and coverage is not None:
             raise InputError("Compare at equal coverage or at equal effort, not both.")
-        if is_incidence and size is not None:
-            raise InputError("Incidence is compared at the units of the smaller group: omit size.")
-        if by_effort:
-            items = None if size is None else whole_number(size, "size", least=1)
-            return cls("units" if is_incidence else "items", items, (), is_incidence)
-        target = None if coverage is None else fraction(coverage, "coverage")
-        if not is_incidence and are_filtered(as_one_table(groups)).any():
-            return cls("items", None, (_FILTERED_NOTE,))
-        return cls("coverage", target, (), is_incidence)
+        size = None if size is None else whole_number(size, "size", least=1)
+        coverage = None if coverage is None else fraction(coverage, "coverage")
+        items = sides[0].given.origin.items
+        if sides[0].is_incidence:
+            if size is not None:
+                raise InputError("Incidence is compared at the smaller group's units: omit size.")
+            return cls("units" if by_effort else "coverage", coverage, True, items)
+        table = as_one_table({side.name: side.given for side in sides})
+        if (lowest := int(lowest_kept_counts(table).max())) > 1:
+            return cls("items", size, False, items, lowest, (_FILTERED_NOTE,))
+        return cls("items", size, False, items) if by_effort else cls(equal, coverage, False, items)
+
+    def match(self, first: Group, second: Group, pooled: bool) -> tuple[Group, Group]:
+        """Give two filtered groups one depth and one filter.
+
+        A deep replicate keeps kinds that a shallow one loses to the filter, and would still show
+        them as singletons when rarefied.
+        """
+        if self.lowest_count == 1 or not (first.blocks and second.blocks):
+            return first, second
+        depth = min(side.sizes.mean() for side in (first, second))
+        first, second = (side.thinned(depth, self.lowest_count) for side in (first, second))
+        for side in first, second:
+            self.screen(side, pooled)
+        return first, second
 
     def screen(self, group: Group, pooled: bool) -> None:
         """Leave out the replicates that cannot be brought to this standard."""
         if pooled or self.target is None:
             group.drop_tiny()
         elif group.blocks:
-            group.keep(
-                self._reach(group.pools(1).whole) >= self.target,
-                f"short of {self._words(self.target)}",
-            )
+            reached = self._reach(group.pools(1).whole) >= self.target
+            group.keep(reached, f"short of {self._words(self.target)}")
 
     def apply(self, pools: Sequence[Pools]) -> "Rarefied":
         """Find the size at which each pool meets the standard."""
         if self.equal == "units" or (self.is_incidence and len(pools[0].parts) == 1):
-            return Rarefied(
-                pools, [[part.sizes for part in one.parts] for one in pools], "", self.notes
-            )
+            own = [[part.sizes for part in one.parts] for one in pools]
+            return Rarefied(pools, own, "", self.notes)
         highest = min(self._reach(one.whole).min() for one in pools)
         by_all = min(self._reach(part).min() for one in pools for part in one.parts)
         if self.target is not None and self.target > highest:
             raise Unreachable(f"These two groups reach only {self._words(highest)}.")
         if self.target is None and self.equal == "coverage" and by_all < _LOWEST_COVERAGE:
             note = f"Some reach only {self._words(by_all)}, so effort was made equal instead."
-            return replace(
-                self, equal="units" if self.is_incidence else "items", notes=(note,)
-            ).apply(pools)
+            effort = "units" if self.is_incidence else "items"
+            return replace(self, equal=effort, notes=(note,)).apply(pools)
         target = float(by_all if self.target is None else self.target)
         levels = target, min(target, by_all)
         sizes = [list(map(self._sizes, one.parts, levels)) for one in pools]
@@ -87,14 +103,14 @@ class Standard:
         return profiles.coverages if self.equal == "coverage" else profiles.sizes
 
     def _sizes(self, profiles: Profiles, level: float) -> Floats:
-        return (
-            profiles.size_for(level)
-            if self.equal == "coverage"
-            else np.full_like(profiles.sizes, level)
-        )
+        if self.equal == "coverage":
+            return profiles.size_for(level)
+        return np.full_like(profiles.sizes, level)
 
     def _words(self, level: float) -> str:
-        return f"{100 * level:.4g}% coverage" if self.equal == "coverage" else f"{level:,.0f} items"
+        if self.equal == "coverage":
+            return f"{as_percent(level) if level < 1 else 'full'} coverage"
+        return f"{level:,.0f} {self.items}"
 
 
 @dataclass(frozen=True)
