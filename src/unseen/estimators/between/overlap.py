@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from unseen.core import Estimate, Floats, Incidence, InputError, Ints, Replicates, check_memory
+from unseen.core import (
+    Estimate,
+    Floats,
+    Incidence,
+    InputError,
+    Ints,
+    Replicates,
+    as_sample,
+    check_memory,
+)
 from unseen.estimators.batch import named_samples
 from unseen.estimators.between.compositions import Compositions, as_members
 from unseen.estimators.between.pairs import Pairs
@@ -36,6 +45,11 @@ class Overlap:
         if named is None or len(named) < 2:
             raise InputError(
                 'Overlap needs two or more samples by name, as in {"north": a, "south": b}.'
+            )
+        if len({isinstance(sample, Incidence) for sample in named.values()}) > 1:
+            raise InputError(
+                "Some of these samples are incidence and others abundance, whose shares differ in "
+                "meaning. Read them all in one way."
             )
         job = f"The overlap of {len(named):,} samples"
         check_memory(_BYTES_PER_PAIR * len(named) ** 2, job, "Take fewer at a time, or groups.")
@@ -111,6 +125,11 @@ class Overlap:
             for (name, sample), member in zip(self.samples.items(), self._members, strict=True)
             if isinstance(sample, Replicates) and sample.n and not member.less_one
         ]
+
+
+def by_name(a: Any, b: Any) -> Any:
+    """Return two samples as a mapping, or `a` itself if it stands alone."""
+    return a if b is None else {"a": as_sample(a), "b": as_sample(b)}
 
 
 def widened(found: Interval, margin: Floats) -> Interval:

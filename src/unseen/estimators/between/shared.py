@@ -8,7 +8,7 @@ import numpy as np
 from unseen.core import Counts, Estimate, Floats
 from unseen.estimators.batch import OneSample
 from unseen.estimators.between.compositions import Compositions, labelled
-from unseen.estimators.between.overlap import Overlap, widened
+from unseen.estimators.between.overlap import Overlap, by_name, widened
 from unseen.estimators.between.pairs import Pairs
 from unseen.estimators.intervals import Interval, clopper_pearson, log_normal
 
@@ -52,7 +52,7 @@ def shared_species(a: Any, b: Any = None, *, confidence_level: float = 0.95) -> 
     >>> round(shared_species(north, south).value, 2)
     3.91
     """
-    overlap = Overlap(a if b is None else {"a": a, "b": b}, confidence_level)
+    overlap = Overlap(by_name(a, b), confidence_level)
     seen = overlap.table.cross(overlap.table.finds > 0)
     found = overlap.measure(lambda table, z: _missed_in_common(table, z).plus(seen))
     found = Interval(*np.where(overlap.filtered, Interval.unknown(seen, found.high), found))
@@ -107,7 +107,7 @@ def unshared_mass(a: Any, b: Any = None, *, confidence_level: float = 0.95) -> E
     >>> unshared_mass({"the": 6, "cat": 3, "purred": 1}, {"the": 9, "cat": 2, "sat": 1}).value
     0.1
     """
-    overlap = Overlap(a if b is None else {"a": a, "b": b}, confidence_level)
+    overlap = Overlap(by_name(a, b), confidence_level)
     bursts = np.concatenate([_burst_sizes(labelled(*named)) for named in overlap.samples.items()])
 
     def lacking(table: Compositions, cells: Floats) -> Floats:

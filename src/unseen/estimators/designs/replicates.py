@@ -170,8 +170,8 @@ class InReplicates(GrowthModel):
             worth = math.exp(np.interp(sign * one.value[0], sign * curve, np.log(tried)))
             effective = at / (1 + (at - 1) * (whole / worth - 1) / (whole - 1))
             values = of_items(np.append(np.maximum(effective, 1), worth))
-            miss = (one.value - values[-1]) * (at - 1) / (whole - 1)
-            value = values[:-1] + miss
+            start, rise = curve[0], values[-1] - curve[0]
+            value = start + (one.value - start) * ((values[:-1] - start) / rise if rise else 1)
             scale = value / one.value if sign > 0 else 1
             return Interval(value, *(value + (end - one.value) * scale for end in one[1:]))
 
