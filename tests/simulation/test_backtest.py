@@ -58,7 +58,10 @@ def test_a_sequence_is_forecast_from_its_start():
     assert (test.in_order, test.part_size, test.sizes[-1]) == (True, 2000, 10_000)
     assert list(test.truth) == [len(set(words[:n]) - set(words[:2000])) for n in test.sizes]
     assert test.values[-1] == estimators.new_species(head(2000), 8000).value
-    assert "as if shuffled" in simulation.backtest(head(len(words))).notes[0]
+    unread = simulation.backtest(head(len(words)))
+    assert (unread.in_order, list(unread.truth)) == (True, list(test.truth))
+    assert unread.values == pytest.approx(test.values, rel=0.15)
+    assert "growth of its kinds alone" in unread.notes[0]
     with pytest.raises(InputError, match="start of this sample"):
         simulation.backtest(head(len(words)), head=lambda n: unseen.count(range(n), ordered=True))
 

@@ -86,6 +86,21 @@ class Counts(Recorded, Mapping[Any, int]):
         made._fill(labels, counts, positions, origin)
         return made
 
+    @classmethod
+    def adopt_from(
+        cls, labels: Labels, places: Ints, counts: Ints, origin: Origin | None = None
+    ) -> Self:
+        """Like `adopt`, for the kinds at `places` among `labels` that a whole table shares."""
+        made = cls.adopt(labels, counts, None, origin)
+        made._seen = places
+        return made
+
+    def label_places(self) -> tuple[Labels, Ints | slice]:
+        """Return labels that other samples may share, and where its own kinds are among them."""
+        if self._seen is None or callable(self._label_source):
+            return self._made_labels, slice(None)
+        return self._label_source, self._seen
+
     def _fill(
         self,
         labels: Labels | Callable[[], Labels],
@@ -120,7 +135,7 @@ class Counts(Recorded, Mapping[Any, int]):
     @cached_property
     def labels(self) -> list[Any]:
         """The label of each kind."""
-        return _as_list(self._made_labels)
+        return as_list(self._made_labels)
 
     @cached_property
     def profile(self) -> Profile:
@@ -166,7 +181,7 @@ class Counts(Recorded, Mapping[Any, int]):
         labels = (
             made[ranked] if isinstance(made, np.ndarray) else [made[i] for i in ranked.tolist()]
         )
-        return Table({"label": _as_list(labels), "count": self.counts[ranked]})
+        return Table({"label": as_list(labels), "count": self.counts[ranked]})
 
     def to_arrow(self) -> Any:
         """Return `to_table` as an Arrow table."""
@@ -245,7 +260,8 @@ class Counts(Recorded, Mapping[Any, int]):
         return self.to_table().to_html()
 
 
-def _as_list(labels: Labels) -> list[Any]:
+def as_list(labels: Labels) -> list[Any]:
+    """Return labels as Python objects."""
     # tolist would turn times in nanoseconds into bare integers.
     if isinstance(labels, np.ndarray) and labels.dtype.kind not in "mM":
         return labels.tolist()

@@ -25,7 +25,7 @@ class Estimate:
         Sentences that the user should read.
     design : str
         How the sample was taken to be drawn: "independent", "units", "sequence", "drifting",
-        "finite", "filtered" or "replicates".
+        "finite", "filtered", "replicates" or "reads".
 
     Examples
     --------

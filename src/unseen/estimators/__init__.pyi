@@ -14,6 +14,8 @@ from .classical.good_turing import good_turing_interval as good_turing_interval
 from .curve import Curve as Curve
 from .designs.diagnosis import Diagnosis as Diagnosis
 from .designs.diagnosis import diagnose as diagnose
+from .designs.heaps import HeapsLaw as HeapsLaw
+from .intervals import normal_score as normal_score
 from .methods import usual_spelling as usual_spelling
 from .probabilities import Distribution as Distribution
 from .quantities.accumulation_curve import accumulation_curve as accumulation_curve

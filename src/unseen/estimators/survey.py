@@ -23,6 +23,7 @@ class Survey:
         The number of sampling units of an incidence sample.
     size : int
         The sampling effort, which is also the most that one kind can be seen: units, or else n.
+        For k-mers it is the `reads`, and their design converts it.
     """
 
     def __init__(self, data: Any) -> None:
@@ -31,7 +32,8 @@ class Survey:
         self.n = self.profile.n
         self.distinct = self.profile.distinct
         self.units = sample.units if isinstance(sample, Incidence) else None
-        self.size = self.units or self.n
+        self.reads = sample.recording.reads
+        self.size = self.units or self.reads or self.n
         self.items_per_unit = self.n / (self.size or 1)
         if not self.n:
             raise NoEstimateError("The sample is empty, so nothing can be estimated from it.")
@@ -39,7 +41,7 @@ class Survey:
     @property
     def size_unit(self) -> str:
         """What `size` counts, in the plural."""
-        return "units" if self.units else self.sample.origin.items
+        return "units" if self.units else "reads" if self.reads else self.sample.origin.items
 
     @property
     def spans(self) -> Spans | None:

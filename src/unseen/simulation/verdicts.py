@@ -14,6 +14,12 @@ from unseen.core import Floats, Ints, Table, format_number
 _CLOSE = 0.1
 # An interval whose limits differ by this factor holds, but says little.
 _VAGUE = 4
+# A forecast that strays further than this at any size earns no trust, even inside its interval.
+_USEFUL = 0.25
+# A test says little with fewer new kinds than this, or with a part of fewer items or units.
+_FEWEST_KINDS = 20
+_LEAST_ITEMS = 30
+_LEAST_PART = {"units": 3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +41,8 @@ class Backtest:
 
     @property
     def held(self) -> bool:
-        """Whether the interval for the whole sample held the truth, to the nearest kind."""
-        return bool(self._inside[-1])
+        """Whether the interval held the truth at the end, and missed it at one size at most."""
+        return bool(self._inside[-1] and (~self._inside).sum() <= 1)
 
     @property
     def _inside(self) -> Any:
@@ -59,21 +65,35 @@ class Backtest:
         )
 
     def _advice(self) -> str:
-        missed = int((~self._inside).sum())
-        if self.held and 2 * missed >= len(self.sizes):
-            return (
-                f"The interval held at the end, but missed at {missed} of the {len(self.sizes)} "
-                "sizes on the way. Treat forecasts here as rough."
-            )
-        if self.held and self.high[-1] + 1 > _VAGUE * (self.low[-1] + 1):
-            return "The interval held, but is wide: rely on the interval, not on the one figure."
-        if self.held:
-            return "The interval held, which is a reason to trust such forecasts here."
+        """Weigh the size of the test, every point of it, and the error as well as the interval."""
+        missed, points = int((~self._inside).sum()), len(self.sizes)
+        if self.part_size < _LEAST_PART.get(self.size_unit, _LEAST_ITEMS):
+            return "That is too small a test to say whether forecasts can be trusted here."
+        if self.held and max(self.truth[-1], self.values[-1]) < _FEWEST_KINDS:
+            return "The interval held, but so few new kinds say little of the forecast's accuracy."
         side = "high" if self.values[-1] > self.truth[-1] else "low"
-        if abs(self.error) <= _CLOSE:
-            share = format_number(100 * abs(self.error), 2)
-            return f"The forecast was only {share}% too {side}, but its interval was too narrow."
-        return f"The interval missed: the forecast was too {side}. Treat forecasts here as rough."
+        share = f"{100 * abs(self.error):,.{int(abs(self.error) < 0.01)}f}% " * bool(self.truth[-1])
+        worst = np.max(np.abs(self.values - self.truth) / np.maximum(self.truth, _FEWEST_KINDS))
+        if not self.held:
+            missed_at = f"missed at {missed} of the {points} sizes"
+            if worst <= _CLOSE:
+                return f"The forecast was only {share}too {side}, but its interval {missed_at}."
+            return (
+                f"The interval {missed_at}, and the forecast ended {share}too {side}. "
+                "Treat forecasts here as rough."
+            )
+        held = "The interval held" + (f" at {points - 1} of the {points} sizes" if missed else "")
+        if worst > _USEFUL:
+            return (
+                f"{held}, but the forecast was up to {100 * worst:,.0f}% off: rely on the interval."
+            )
+        if self.high[-1] + 1 > _VAGUE * (self.low[-1] + 1):
+            return f"{held}, but is wide: rely on the interval, not on the one figure."
+        growth = format_number(self.sizes[-1] / self.part_size, 2)
+        return (
+            f"{held} and the forecast stayed within {math.ceil(100 * worst)}%, which is a reason "
+            f"to trust forecasts here to {growth} times the sample, if the source stays as it was."
+        )
 
     def to_table(self) -> Table:
         """Return a table with a row for each size."""

@@ -36,7 +36,7 @@ def backtest(
 ) -> None:
     """Forecast the new kinds in a sample from a part of it, beside the truth.
 
-    Text in reading order is forecast from its start, and other samples from a random part.
+    Text, logs and columns are forecast from their start, and other samples from a random part.
 
     \b
     Examples:

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from unseen.estimators import rarefaction
 from unseen.estimators.intervals import Interval, normal
-from unseen.estimators.moments import entropy_variance, match_chance
+from unseen.estimators.moments import MOST_NATS, entropy_variance, match_chance
 from unseen.estimators.survey import Survey
 
 
@@ -44,5 +43,11 @@ def observed_hill_number(survey: Survey, q: float, z: float) -> Interval:
     if q == 2:
         observed = survey.item_shares @ survey.times / float(survey.n)
         return match_chance(survey, z)._replace(value=observed).inverse()
-    (value,), (variance,) = rarefaction.hill_number(survey, q, np.array([float(survey.size)]))
-    return normal(math.log(value), variance, z).map(lambda log: math.exp(max(log, 0)))
+    top = survey.times[-1] if q > 1 else 1  # so that no power overflows
+    mean, variance = survey.mean_over_items(lambda times: (times / top) ** (q - 1))
+    log_hill = math.log(survey.n / top) + math.log(mean) / (1 - q)
+    return (
+        normal(log_hill, math.log1p(variance / mean**2) / (1 - q) ** 2, z)
+        .clip(0, MOST_NATS)
+        .map(np.exp)
+    )

@@ -14,6 +14,7 @@ from unseen.estimators.designs.filters import lowest_kept_count
 from unseen.estimators.designs.finite import Finite
 from unseen.estimators.designs.growth import GrowthModel
 from unseen.estimators.designs.independent import IndependentDraws
+from unseen.estimators.designs.reads import InReads, KmerSpectrum
 from unseen.estimators.designs.replicates import ONE_REPLICATE_NOTE, replicates_model
 from unseen.estimators.designs.sequence import InSequence
 from unseen.estimators.designs.units import SamplingUnits
@@ -45,12 +46,14 @@ _AS_COUNTED_NOTE = (
 class Diagnosis(NamedTuple):
     """How the default estimators take a sample to have been drawn."""
 
-    #: "independent", "units", "sequence", "drifting", "finite", "filtered" or "replicates".
+    #: One of those that `Estimate.design` lists.
     design: str
     #: What the user should know of every estimate.
     notes: tuple[str, ...]
     #: The units, or else the items, with any that were restored. Growth is in multiples of it.
     size: int
+    #: Whether the items came sorted, so that their order was ignored.
+    sorted: bool
 
 
 def diagnose(sample: Any, *, population_size: int | None = None) -> Diagnosis:
@@ -63,7 +66,9 @@ def diagnose(sample: Any, *, population_size: int | None = None) -> Diagnosis:
     'filtered'
     """
     model = default_model(Survey(sample), 0.95, population_size)
-    return Diagnosis(model.design, model.notes, model.unfiltered.survey.size)
+    return Diagnosis(
+        model.design, model.notes, model.unfiltered.survey.size, _SORTED_NOTE in model.notes
+    )
 
 
 def default_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
@@ -82,6 +87,10 @@ def default_model(survey: Survey, level: float, population_size: int | None) -> 
 
 def unordered_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
     """Ignore any order or replicates."""
+    if survey.reads:  # counted here from reads, and so neither filtered nor capped
+        if population_size is not None or (survey.sample.recording.filtered_below or 1) > 1:
+            raise InputError("The k-mers of reads take neither population_size nor filtered_below.")
+        return InReads(survey, lambda kmers: KmerSpectrum(kmers, level, survey.items_per_unit))
     return _noted(_profile_model(survey, level, population_size), _summed_note(survey))
 
 
@@ -109,6 +118,8 @@ def _profile_model(survey: Survey, level: float, population_size: int | None) ->
 
 def classical_model(survey: Survey, level: float, method: str) -> GrowthModel:
     """Take the counts as they are, but say so if they were filtered."""
+    if survey.reads:
+        return InReads(survey, lambda kmers: AsCounted(kmers, level, method))
     model = AsCounted(survey, level, method)
     if lowest_kept_count(survey) > 1:
         model.design, model.notes = "filtered", (_AS_COUNTED_NOTE,)

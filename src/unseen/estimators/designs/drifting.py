@@ -10,7 +10,7 @@ import numpy as np
 
 from unseen.core import Floats, Spans
 from unseen.estimators.classical.good_turing import good_turing_mass
-from unseen.estimators.designs import order
+from unseen.estimators.designs import heaps, order
 from unseen.estimators.designs.independent import IndependentDraws
 from unseen.estimators.designs.sequence import InSequence
 from unseen.estimators.intervals import Interval, around_count
@@ -30,17 +30,17 @@ class Drifting(InSequence):
     """A sequence that reads differently backwards."""
 
     design = "drifting"
-    least_drift = 0.3
+    least_doubt = heaps.DRIFTING_DOUBT
     notes = (
         "The source changes as it goes, so forecasts follow its growth from the start, and hold "
         "only while it goes on changing in the same way.",
     )
 
-    def measured_growth(self) -> Floats:
-        return order.growth(self.spans)[0]
+    def measured_growth(self, spans: Spans) -> Floats:
+        return order.growth(spans)[0]
 
     def fastest_growth(self) -> tuple[float, float]:
-        return 1, min(max(self.exponent + _MOST_RISE, 1), 2)
+        return 1, min(max(self.law.exponent + _MOST_RISE, 1), 2)
 
     def forecast(self, additional: Floats) -> Interval:
         """The source may also stop changing, and then the items are independent draws."""

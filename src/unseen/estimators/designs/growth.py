@@ -220,7 +220,9 @@ class GrowthModel(ABC):
 
 def within_reach(new: Interval, survey: Survey, additional: Floats) -> Interval:
     """Keep a forecast possible: an item adds at most one kind, and nothing adds none."""
-    return new.clip(0, np.where(additional > 0, np.inf, 0) if survey.units else additional)
+    if survey.units:
+        return new.clip(0, np.where(additional > 0, np.inf, 0))
+    return new.clip(0, additional * survey.items_per_unit)
 
 
 def joined(

@@ -111,10 +111,14 @@ class IndependentDraws(GrowthModel):
         (singletons,) = self.survey.first(1)
         straight = around_count(t * singletons, t**2 * (singletons + 1), self.z + 1)
         even = chao.new_kinds(self.survey, additional, self.z + 1)
-        value = np.minimum(new, straight.value)
+        value = np.minimum(new, t * self.first_slope())
         low = np.minimum(np.maximum(low, even.low), value)
         high = np.maximum(np.minimum(high, straight.high), value)
         return within_reach(Interval(value, low, high), self.survey, additional)
+
+    def first_slope(self) -> float:
+        """Return the new kinds in one more sample, if they went on coming as they do now."""
+        return self.survey.profile[1]
 
     def kinds_reaching(self, additional: float, min_count: int) -> Interval:
         kinds, variance = posterior.kinds_reaching(self.survey, self.mixture, additional, min_count)

@@ -75,13 +75,17 @@ def _by_default(model: GrowthModel, j: int) -> Estimate:
     if not (kinds := survey.profile[j]):
         exact = f"No kind has the count {j}, so this is exact."
         return model.estimate(Interval(0, 0, 0), "probability", (exact,))
+    # The k-mers of a read come together, so only the reads count as independent draws.
+    clump = survey.items_per_unit if survey.reads else 1
+    z = model.z * math.sqrt(clump)
     if survey.profile[j + 1] > j:
-        estimate = model.estimate(good_turing_mass(survey, j, model.z), "probability")
-        return replace(estimate, method="good-turing") if model is model.unfiltered else estimate
+        estimate = model.estimate(good_turing_mass(survey, j, z), "probability")
+        bare = model is model.unfiltered and clump == 1
+        return replace(estimate, method="good-turing") if bare else estimate
     per_kind = smooth_by_mixture(model.unfiltered).per_kind
-    share, n = kinds * per_kind[survey.profile.times.searchsorted(j)], float(survey.n)
+    share, n = kinds * per_kind[survey.profile.times.searchsorted(j)], survey.n / clump
     # The kinds were picked by their count, so the limits must suit the smoothed count too.
-    counted = clopper_pearson(float(j * kinds), n, model.confidence_level)
+    counted = clopper_pearson(j * kinds / clump, n, model.confidence_level)
     smoothed = clopper_pearson(share * n, n, model.confidence_level)
     interval = Interval(share, min(counted.low, smoothed.low), max(counted.high, smoothed.high))
     return model.estimate(interval, "probability")

@@ -1,0 +1,69 @@
+"""Logs of sources that change as they go, each as its keys in order."""
+
+import functools
+import gzip
+
+import numpy as np
+
+from benchmarks import inputs
+from benchmarks.fuzzer import fuzzing_runs
+
+_LENGTH = 60_000
+
+
+@functools.cache
+def drifting(half: str) -> dict[str, list[np.ndarray]]:
+    """Return, by name, one real log or several runs of a made-up source."""
+    if half == "tuning":
+        paths = gzip.decompress((inputs.SHARED / "studies/fuzzer_paths.log.gz").read_bytes())
+        real = {"tomllib fuzzer": paths.split(), "re fuzzer": fuzzing_runs("re", _LENGTH)}
+        made = {
+            "users who come and go": functools.partial(_churn, 0.5, 200, 40),
+            "growing catalogue": functools.partial(_growing, 1.0, 0.05),
+            "releases": functools.partial(_releases, 700, 0.1),
+            "widening tail": functools.partial(_widening, 1.8, 1.3),
+        }
+    else:
+        real = {f"{name} fuzzer": fuzzing_runs(name, _LENGTH) for name in ("html", "email")}
+        made = {
+            "users who come and go": functools.partial(_churn, 0.15, 60, 25),
+            "growing catalogue": functools.partial(_growing, 0.7, 0.02),
+            "releases": functools.partial(_releases, 300, 0.03),
+            "widening tail": functools.partial(_widening, 2.2, 1.5),
+        }
+    seeds = range(5) if half == "tuning" else range(5, 10)
+    return {name: [_numbered(log)] for name, log in real.items()} | {
+        name: [make(np.random.default_rng(seed)) for seed in seeds] for name, make in made.items()
+    }
+
+
+def _numbered(log: list) -> np.ndarray:
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in log])
+
+
+def _churn(share: float, active: int, rows_each: int, rng: np.random.Generator) -> np.ndarray:
+    """Regulars, and a `share` of rows from passing users, of whom some are `active` at a time."""
+    passing = np.arange(_LENGTH) * share // rows_each + rng.integers(active, size=_LENGTH)
+    regulars = -(rng.zipf(1.3, _LENGTH) % 300) - 1
+    return np.where(rng.random(_LENGTH) < share, passing.astype(int), regulars)
+
+
+def _growing(power: float, per_row: float, rng: np.random.Generator) -> np.ndarray:
+    """Requests for the items of a catalogue that grows; older items are more popular."""
+    catalogue = 20 + per_row * _LENGTH * (np.arange(_LENGTH) / _LENGTH) ** power
+    return (catalogue * rng.random(_LENGTH) ** 2).astype(int)
+
+
+def _releases(rows_each: int, changed: float, rng: np.random.Generator) -> np.ndarray:
+    """Zipf's law on 1,000 messages, of which each release rewords a share."""
+    versions = (rng.random((_LENGTH // rows_each + 1, 1000)) < changed).cumsum(axis=0)
+    messages = (1000 ** rng.random(_LENGTH)).astype(int)
+    return messages + 1000 * versions[np.arange(_LENGTH) // rows_each, messages]
+
+
+def _widening(first: float, last: float, rng: np.random.Generator) -> np.ndarray:
+    """Zipf's law with an exponent that falls, as where a search reaches ever deeper."""
+    return rng.zipf(
+        np.interp(np.log1p(np.arange(_LENGTH)), [0, np.log(_LENGTH)], [first + 1, last])
+    )
