@@ -4,10 +4,22 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from unseen import Incidence, InputError, Profile, estimators, plot, sampling, simulation
+from tests.report.studies import groups
+from unseen import (
+    Incidence,
+    InputError,
+    Profile,
+    Table,
+    datasets,
+    estimators,
+    plot,
+    sampling,
+    simulation,
+)
 
 NORTH, SOUTH = (sampling.draw(sampling.zipf(300), n, rng=0) for n in (400, 900))
 SITES = {"north": NORTH, "south": SOUTH}
+STUDY = groups({"rich": 200, "poor": 20}, plots=3)
 NAMES = ["_first", r"$\frac{$ 5$", "<b>&amp;", "東京", "a\x00b"]
 
 
@@ -58,6 +70,7 @@ def test_a_crowd_is_drawn_without_a_name_for_each(ax):
     [
         plot.accumulation,
         plot.profile,
+        lambda samples, ax: plot.overlap(estimators.similarity(samples), ax=ax),
         lambda samples, ax: plot.comparison(estimators.compare(samples), ax=ax),
         lambda samples, ax: plot.backtest(dict(simulation.backtest_each(samples)), ax=ax),
         lambda samples, ax: plot.regret({name: [1, 2] for name in samples}, ax=ax),
@@ -142,3 +155,88 @@ def test_bad_input_is_named(ax, tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             call()
+
+
+def compared(values, highs):
+    rows = zip(values, highs, strict=True)
+    shared = {"q": 0, "by": "size", "size": 9, "coverage": 0.9}
+    return Table.from_rows(
+        {"sample": f"site {n}", "value": value, "low": value - 1, "high": high} | shared
+        for n, (value, high) in enumerate(rows)
+    )
+
+
+def test_one_huge_interval_does_not_flatten_sixty_named_sites(ax):
+    values = list(range(20, 80))
+    plot.comparison(compared(values, [1e6, *np.add(values[1:], 5)]), ax=ax)
+    assert ax.get_xlim()[1] < 2 * max(values)
+    assert len(ax.get_yticklabels()) == 60
+    assert [line.get_ydata().tolist() for line in ax.lines if line.get_marker() == ">"] == [[59]]
+
+
+def test_of_hundreds_of_sites_the_first_and_last_are_named(ax):
+    plot.comparison(compared(range(2, 502), range(3, 503)), ax=ax)
+    first, *between, last = [label.get_text() for label in ax.get_yticklabels()]
+    assert (first, last) == ("site 499", "site 0")
+    assert len(between) < 40
+
+
+def test_the_band_against_coverage_is_the_interval_of_the_comparison(ax):
+    spiders = datasets.load("spiders")
+    row, _ = estimators.compare(spiders)
+    plot.accumulation(spiders, by="coverage", ax=ax)
+    x, y = ax.collections[0].get_paths()[0].vertices.T
+    at_level = y[np.isclose(x, row["coverage"], atol=1e-4)]
+    assert (at_level.min(), at_level.max()) == pytest.approx((row["low"], row["high"]), rel=0.01)
+    assert ax.get_ylabel() == "Species"
+
+
+def test_limits_at_a_size_are_not_drawn_against_coverage(ax):
+    curve = estimators.accumulation_curve(NORTH)
+    plot.accumulation(curve, by="coverage", ax=ax)
+    assert ax.collections[0].get_paths()[0].vertices[:, 1].max() == curve.values.max()
+
+
+def test_a_sample_keeps_its_colour_where_another_is_left_out(ax):
+    plot.accumulation({"bare": {}} | SITES, ax=ax)
+    assert [line.get_color() for line in ax.lines[2::3]] == list(plot.COLORS[1:3])
+
+
+def test_a_filtered_sample_has_no_plot_of_coverage(ax):
+    with pytest.raises(InputError, match="Filtered samples have no coverage"):
+        plot.coverage(Profile({2: 120, 3: 45, 4: 20, 5: 10}), ax=ax)
+
+
+def test_the_profile_passes_through_the_hill_numbers(ax):
+    table = estimators.diversity({"a": 9, "b": 1}, [2, 0, 0.5], method="plug-in")
+    (line,) = plot.diversity(table, words=("ASVs", "reads"), ax=ax).lines
+    assert line.get_xydata() == pytest.approx(np.array([[0, 2], [0.5, 1.6], [2, 1 / 0.82]]))
+    assert ax.get_ylabel() == "Effective ASVs"
+
+
+def test_contrasts_lie_about_one_on_a_log_scale(ax):
+    table = estimators.contrast(STUDY, q=1)
+    plot.contrast(table, ax=ax)
+    assert ax.lines[0].get_xdata().tolist() == table["ratio"]
+    assert (ax.get_xscale(), np.prod(ax.get_xlim())) == ("log", pytest.approx(1))
+
+
+def test_replicates_are_drawn_in_the_row_of_their_group(ax):
+    plots = {name: one for group in STUDY.values() for name, one in group.items()}
+    table = estimators.compare(plots, size=50)
+    rich, poor = plot.comparison(table, groups=STUDY, ax=ax).lines
+    assert [*rich.get_xdata(), *poor.get_xdata()] == table["value"]
+    assert np.rint([rich.get_ydata(), poor.get_ydata()]).tolist() == [[0] * 3, [1] * 3]
+
+
+def test_overlap_has_the_first_of_a_pair_in_its_row(ax):
+    plot.overlap(estimators.unshared_mass({"a": {"x": 3, "y": 1}, "b": {"x": 1}}), ax=ax)
+    assert {text.get_position(): text.get_text() for text in ax.texts} == {
+        (1, 0): "0.25",
+        (0, 1): "0.00",
+    }
+
+
+@pytest.mark.parametrize("draw", [plot.accumulation, plot.coverage, plot.diversity, plot.profile])
+def test_groups_can_be_drawn(ax, draw):
+    assert set(STUDY) <= set(texts(draw(STUDY, ax=ax)))

@@ -23,13 +23,19 @@ class Words(NamedTuple):
 
     kinds: str = "kinds"
     items: str = "items"
-    #: Whether sizes count sampling units, as those of incidence do.
-    in_units: bool = False
+    #: What sizes count, if not items: the "units" of incidence, or the "reads" that hold k-mers.
+    clumps: str = ""
 
     @classmethod
     def of(cls, samples: Iterable[Any]) -> "Words":
         """Return the words that suit all these samples."""
-        return cls.shared(cls(s.origin.kinds, s.origin.items, hasattr(s, "units")) for s in samples)
+        return cls.shared(map(cls.of_one, samples))
+
+    @classmethod
+    def of_one(cls, sample: Any) -> "Words":
+        """Return the words of one sample."""
+        clumps = "units" if hasattr(sample, "units") else "reads" if sample.recording.reads else ""
+        return cls(sample.origin.kinds, sample.origin.items, clumps)
 
     @classmethod
     def shared(cls, several: Iterable["Words"]) -> "Words":
@@ -52,7 +58,12 @@ class Words(NamedTuple):
     @property
     def effort(self) -> str:
         """What a sample's size counts."""
-        return "units" if self.in_units else self.items
+        return self.clumps or self.items
+
+    @property
+    def in_units(self) -> bool:
+        """Whether the samples are incidence."""
+        return self.clumps == "units"
 
     @property
     def prefer_coverage(self) -> bool:

@@ -29,6 +29,7 @@ class Estimates:
     #: The number of reads, where the items are their k-mers.
     reads: int | None
     origin: Origin
+    words: Words
     settings: Settings
     target_coverage: float
     design: str | None = None
@@ -63,7 +64,7 @@ class Estimates:
         group = replicates_of(sample)
         units, replicates = getattr(sample, "units", None), len(group) if group else None
         effort = units, replicates, sample.recording.reads
-        return cls(name, *counts, *effort, sample.origin, settings, coverage)
+        return cls(name, *counts, *effort, sample.origin, Words.of_one(sample), settings, coverage)
 
     def estimated(self, sample: Sample, amounts: list[float] | None) -> Self:
         """Add the estimates, with forecasts for these further `amounts` or for set multiples."""
@@ -95,11 +96,6 @@ class Estimates:
             sample_size=estimate("sample_size", sample, self.target_coverage),
             by_growth=amounts is None,
         )
-
-    @property
-    def words(self) -> Words:
-        """What the field calls the kinds and the items."""
-        return Words(self.origin.kinds, self.origin.items, bool(self.units))
 
     @property
     def coverage(self) -> Estimate | None:

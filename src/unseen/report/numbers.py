@@ -25,6 +25,18 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}".removesuffix(".0")
 
 
+def brief(value: float) -> str:
+    """Write an amount for a narrow column. Counts stay exact, and large estimates are rounded.
+
+    >>> brief(6718686), brief(6718686.4), brief(2.5e10)
+    ('6,718,686', '6.72M', '25B')
+    """
+    for unit, suffix in (1e12, "T"), (1e9, "B"), (1e6, "M"):
+        if isinstance(value, float) and unit <= value < math.inf:
+            return significant(value / unit) + suffix
+    return amount(value)
+
+
 def significant(value: float, digits: int = 3) -> str:
     """Round to significant digits, with no exponent on large numbers."""
     value = float(f"{value:.{digits}g}")

@@ -139,7 +139,7 @@ def _environment() -> jinja2.Environment:
 
 
 def _cell(
-    label: str, value: Any, low: Any = None, high: Any = None, show: numbers.Show = numbers.amount
+    label: str, value: Any, low: Any = None, high: Any = None, show: numbers.Show = numbers.brief
 ) -> Markup:
     """Return a number above its interval. A phone has no headings, and shows the label instead."""
     if not _is_known(value):
