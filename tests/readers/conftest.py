@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
-from unseen.readers import opening, samples
-from unseen.readers.columns import row_chunks, text_scans
+from unseen.readers.build import group_by
+from unseen.readers.formats import delimited, table
+from unseen.readers.sources import files
 
 
 @pytest.fixture
@@ -16,14 +19,24 @@ def write(tmp_path):
     return to_file
 
 
-@pytest.fixture(params=["whole", "scanned"])
+@pytest.fixture(scope="session")
+def data():
+    """Small made-up files in the shapes that users bring."""
+    return Path(__file__).parent / "data"
+
+
+def use_tiny_blocks(patch, size=300):
+    """Make a small table take the turns of a huge one: many blocks, and the hash table."""
+    patch.setattr(files, "BLOCK_BYTES", size)
+    patch.setattr(delimited, "_ENDING_BYTES", min(size // 2, 100))
+    patch.setattr(delimited, "_BYTES_PER_COLUMN", 0)
+    patch.setattr(table, "BLOCK_ROWS", size // 10 + 1)
+    patch.setattr(group_by, "_FEW_ROWS", 0)
+
+
+@pytest.fixture(params=["whole", "in blocks"])
 def either_way(request, monkeypatch):
-    """Run a test twice: reading its tables whole, and scanning them as if they were huge."""
-    if request.param == "scanned":
-        monkeypatch.setattr(samples, "SMALL_BYTES", 0)
-        monkeypatch.setattr(opening, "SMALL_ROWS", 0)
-        monkeypatch.setattr(opening, "_START_BYTES", 200)
-        monkeypatch.setattr(opening, "_START_ROWS", 8)
-        monkeypatch.setattr(row_chunks, "_CHUNK_BYTES", 700)
-        monkeypatch.setattr(text_scans, "ENDING_BYTES", 200)
+    """Run a test twice: with each table as one block, and as many."""
+    if request.param == "in blocks":
+        use_tiny_blocks(monkeypatch)
     return request.param

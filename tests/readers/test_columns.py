@@ -1,4 +1,4 @@
-"""Long tables give the same result whether they are read whole or scanned."""
+"""Long tables give the same result whether they are one block or many."""
 
 import csv
 import gzip
@@ -11,13 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import unseen
 from unseen.core import Counts, InputError, Positions
-from unseen.readers import count_file, opening, profile_file, read_samples
-from unseen.readers.columns.fields import PADDING, RowShape, pick_fields
+from unseen.readers import count_file, profile_file, read_samples
 
 LABELS = ["007", "7", "1.10", "1.1", "NA", "# x", "a,b", 'say "hi"', "two\nlines", "Río", "x" * 40]
 HEADER = ["Site", "Species", "Count"]
@@ -158,7 +155,7 @@ def test_order_is_kept_when_asked_for(by, write, either_way):
         naive = Counts.from_arrays(list(sample), frequencies, positions=Positions(first, last, 0))
         assert np.array_equal(profiles[name].spans.items, naive.profile.spans.items)
         assert np.array_equal(profiles[name].spans.kinds, naive.profile.spans.kinds)
-    assert count_file(path, column="species").positions is None
+    assert count_file(path, column="species", order="random").positions is None
 
 
 def test_groups_become_units_of_incidence(write, either_way):
@@ -218,17 +215,16 @@ def test_a_lone_column_is_not_split_at_its_commas_or_spaces(write, either_way):
     assert count_file(path, column="query").to_dict() == {"Smith, John": 30, "Doe, Jane": 30}
 
 
-def test_a_legacy_encoding_may_show_itself_late(write, either_way, monkeypatch):
-    monkeypatch.setattr(opening, "SMALL_BYTES", 1000 if either_way == "scanned" else 10**6)
+def test_a_legacy_encoding_may_show_itself_late(write, either_way):
     text = "id,town\n" + "1,Bern\n" * 400 + "2,Zürich\n3,Genève\n"
     counts = count_file(write(text.encode("cp1252")), column="town")
     assert counts == {"Bern": 400, "Zürich": 1, "Genève": 1}
 
 
 def test_stray_bytes_and_half_emoji_keep_labels_apart(write, either_way):
-    table = "id,town\n" + "1,Genève\n" * 200 + "2,a\udcff\n3,a\udcfe\n"
+    table = "id,town\n" + "1,Genève\n" * 1000 + "2,a\udcff\n3,a\udcfe\n"
     counts = count_file(write(table.encode(errors="surrogateescape")), column="town")
-    assert counts == {"Genève": 200, r"a\xff": 1, r"a\xfe": 1}
+    assert counts == {"Genève": 1000, r"a\xff": 1, r"a\xfe": 1}
     lines = '{"text": "a"}\n' * 200 + '{"text": "\\ud83d"}\n'
     assert count_file(write(lines), column="text") == {"a": 200, r"\ud83d": 1}
 
@@ -236,34 +232,3 @@ def test_stray_bytes_and_half_emoji_keep_labels_apart(write, either_way):
 def test_a_cut_parquet_file_is_refused(write):
     with pytest.raises(InputError, match="damaged Parquet"):
         count_file(write(FORMS["parquet"][:-50]), column="species")
-
-
-def picked(text, width, wanted):
-    padded = np.frombuffer(bytearray(text.encode() + bytes(PADDING)), np.uint8)
-    return pick_fields(
-        padded, len(padded) - PADDING, RowShape(ord(","), True, width, width), wanted
-    )
-
-
-PIECES = st.lists(st.sampled_from(["a", "b" * 30, ",", '"', '""', "\n", "\r\n", " "]), max_size=4)
-FIELDS = st.builds(
-    lambda pieces, quote: quote + "".join(pieces) + quote, PIECES, st.sampled_from(["", '"'])
-)
-
-
-@settings(max_examples=1000)
-@given(st.lists(st.tuples(FIELDS, FIELDS), max_size=3))
-def test_the_kernel_agrees_with_the_csv_module_or_gives_up(rows):
-    text = "".join(f"{left},{right}\n" for left, right in rows)
-    if (columns := picked(text, 2, [0, 1])) is not None:
-        expected = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=True)
-        found = zip(*(column.to_pylist() for column in columns), strict=True)
-        assert [[cell.strip() for cell in row] for row in found] == [
-            [cell.strip() for cell in row[:2]] for row in expected if row
-        ]
-
-
-def test_the_kernel_does_not_give_up_on_regular_text():
-    columns = picked(as_csv(ROWS) + '\n12" pot,5" nail,1\n', 3, [1, 0])
-    assert columns[0].to_pylist() == [row[1] for row in ROWS] + ['5" nail']
-    assert columns[1].to_pylist() == [row[0] for row in ROWS] + ['12" pot']

@@ -13,47 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from unseen.core import InputError
-from unseen.core.memory import available_memory, memory_budget
 from unseen.readers.database import open_database
 
 GB = 10**9
-
-
-@pytest.mark.parametrize(
-    ("text", "size"), [("500MB", GB // 2), ("2 g", 2 * GB), ("1GiB", 2**30), (2e8, 2 * 10**8)]
-)
-def test_sizes(text, size):
-    assert memory_budget(text) == size
-
-
-@pytest.mark.parametrize("text", ["5MB", "500", "lots", "-1GB", "", 0])
-def test_unusable_limits_are_refused(text):
-    with pytest.raises(InputError, match="limit"):
-        memory_budget(text)
-
-
-@pytest.mark.parametrize(
-    ("membership", "folder", "limit", "usage"),
-    [
-        ("0::/pod/job", "pod", "memory.max", "memory.current"),
-        ("4:memory:/hidden", "memory", "memory.limit_in_bytes", "memory.usage_in_bytes"),
-    ],
-)
-def test_a_containers_limit_counts(membership, folder, limit, usage, tmp_path):
-    files = {
-        "proc/meminfo": f"MemTotal: 1 kB\nMemAvailable: {8 * GB // 1024} kB\n",
-        "proc/self/cgroup": f"2:cpu:/\n{membership}\n",
-        "sys/fs/cgroup/pod/job/memory.max": "max\n",
-        f"sys/fs/cgroup/{folder}/{limit}": f"{3 * GB}\n",
-        f"sys/fs/cgroup/{folder}/{usage}": f"{2 * GB}\n",
-        f"sys/fs/cgroup/{folder}/memory.stat": f"anon 5\ninactive_file {GB // 2}\n",
-    }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert available_memory(tmp_path) == 1.5 * GB
-    (tmp_path / "proc/self/cgroup").unlink()
-    assert available_memory(tmp_path) == 8 * GB
 
 
 def test_an_unusable_temporary_folder_is_named(tmp_path, monkeypatch):
@@ -112,5 +74,5 @@ def test_a_full_disk_is_named(start, tmp_path):
     )
     output, errors = process.communicate()
     assert (process.returncode, output) == (1, "")
-    assert "is full" in errors
+    assert "Set TMPDIR to a folder with room" in errors
     assert not list(tmp_path.iterdir())

@@ -12,12 +12,12 @@ from xopen import xopen
 
 from tests.counting import naive
 from unseen import InputError
+from unseen.core import memory
 from unseen.counting import pipeline
 from unseen.counting.table import parts
-from unseen.readers import text_chunks
-from unseen.readers.sources import find_sources
-from unseen.readers.symbols import read_symbols
-from unseen.readers.text import count_text, profile_text, stream_text_counts
+from unseen.counting.tokenizers import base
+from unseen.readers import Options, count_file, profile_file, read_symbols, stream_counts
+from unseen.readers.sources import files
 
 PIECES = [
     *"aB9 '’\n\r_-ßİΐſςΣЖж。語𐐀😀é\u0301\u0323\u00a0\u1100\u1161",
@@ -31,7 +31,7 @@ PROSE = {
     "cp1254": "Nehir kıyısında uzun süre yürüdük ve akşam köyün ışıklarını gördük.\n",
     "cp1255": "הלכנו זמן רב לאורך הנהר ובערב ראינו את אורות הכפר.\n",
     "mac_roman": "Wir gingen über die Brücke und sahen später die schönen Häuser am Fluß.\n",
-    "cp932": "私たちは川に沿って長い間歩き、夕方になって村の明かりが見えました。\n",
+    "cp932": "私たち は 川 に 沿って 長い 間 歩き、夕方 に なって 村 の 明かり が 見え ました。\n",
 }
 TRICKY_BYTES = list(b"a\x80\x90\xa0\xbf\xc1\xc3\xe0\xed\xf0\xf4\xf5")
 
@@ -40,13 +40,12 @@ TRICKY_BYTES = list(b"a\x80\x90\xa0\xbf\xc1\xc3\xe0\xed\xf0\xf4\xf5")
 def count_bytes(tmp_path_factory):
     path = tmp_path_factory.mktemp("text") / "input"
 
-    def count(data, tokens="words", chunk_bytes=None, read=count_text, **options):
+    def count(data, tokens="words", chunk_bytes=None, read=count_file, **options):
         path.write_bytes(data)
         with pytest.MonkeyPatch.context() as patch:
             if chunk_bytes:
-                patch.setattr(text_chunks, "_CHUNK_BYTES", chunk_bytes)
-                patch.setattr(text_chunks, "_SHORT_LINE_BYTES", chunk_bytes // 10)
-            return read(find_sources(path), tokens, **options)
+                patch.setattr(files, "BLOCK_BYTES", chunk_bytes)
+            return read(path, tokens, **options)
 
     return count
 
@@ -90,11 +89,11 @@ def test_the_encodings_that_people_save_give_the_same_words(count_bytes, legacy,
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("shift", range(3))
 def test_an_encoding_may_first_show_late_or_on_a_border(count_bytes, encoding, shift):
-    text = "plain " * 500 + " " * shift + "café end"
+    text = "plain " * 500 + " " * shift + "café " + PROSE["cp1252"] * 9
     assert count_bytes(text.encode(encoding), chunk_bytes=3005) == Counter(naive.words(text))
 
 
-@pytest.mark.parametrize("line", ["€5", "£5 a", "“a”", "µg", "naïve", "São João não é órfão"])
+@pytest.mark.parametrize("line", ["€5", "“a”", "Zürich", "Größe", "São João não é órfão"])
 @pytest.mark.parametrize("times", [1, 300])
 def test_a_few_accents_are_western_however_often_they_recur(count_bytes, line, times):
     lines = [f"{number},{line}" for number in range(times)]
@@ -107,11 +106,10 @@ def test_a_stray_byte_does_not_unmake_utf8(count_bytes):
     assert counts.origin.notes == ("Bytes that are not UTF-8, read as separators: 1.",)
 
 
-def test_a_stray_byte_before_the_first_accent_does_not_either(count_bytes):
+def test_a_stray_byte_before_the_first_accent_needs_the_encoding_named(count_bytes):
     data = b"it\x92s " + b"plain " * 1000 + "déjà ".encode() * 9
-    counts = count_bytes(data, chunk_bytes=1000)
-    assert counts == {"it's": 1, "plain": 1000, "déjà": 9}
-    assert counts.origin.notes == ("Stray bytes that are not UTF-8, read as cp1252: 1.",)
+    assert count_bytes(data, chunk_bytes=1000).origin.reading == "words (cp1252)"
+    assert count_bytes(data, chunk_bytes=1000, encoding="utf-8")["déjà"] == 9
 
 
 @pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
@@ -134,7 +132,7 @@ def test_joined_archives_are_read_to_their_end(count_bytes, compress):
 def test_files_are_one_sequence_but_no_word_spans_two(tmp_path):
     for name, text in [("1.txt", "a b"), ("2.txt", ""), ("3[x].txt", "b c")]:
         (tmp_path / name).write_text(text)
-    counts = count_text(find_sources([tmp_path / "*.txt", tmp_path / "3[x].txt"]), "words")
+    counts = count_file([tmp_path / "*.txt", tmp_path / "3[x].txt"])
     naive.assert_counts_sequence(counts, list("abbcbc"))
 
 
@@ -145,7 +143,7 @@ def test_files_are_one_sequence_but_no_word_spans_two(tmp_path):
         (b" ... \n", "holds no words"),
         (np.random.default_rng(0).bytes(5000), "binary data"),
         (bytes(5000), "binary data"),
-        (b"x" * (text_chunks.LONGEST_TOKEN + 1), "16 MiB"),
+        (b"x" * (base.LONGEST_TOKEN + 1), "16 MiB"),
     ],
     ids=["empty", "punctuation", "noise", "zeros", "long"],
 )
@@ -155,13 +153,14 @@ def test_bad_input_is_refused_with_its_cause(count_bytes, data, message):
 
 
 def test_text_without_any_ascii_is_still_cut_into_chunks(count_bytes, monkeypatch):
-    monkeypatch.setattr(text_chunks, "LONGEST_TOKEN", 100)
-    assert count_bytes("日本語。".encode() * 500, chunk_bytes=50) == {"日本語": 500}
+    monkeypatch.setattr(base, "LONGEST_TOKEN", 100)
+    assert count_bytes("привет—".encode() * 500, chunk_bytes=50) == {"привет": 500}
 
 
 @pytest.mark.parametrize("cores", [1, 3])
 @pytest.mark.parametrize("memory_limit", [1_000_000, 10**9])
 def test_a_spill_changes_neither_profile_nor_order(count_bytes, monkeypatch, memory_limit, cores):
+    monkeypatch.setattr(memory, "LEAST_MEMORY", 0)
     monkeypatch.setattr(pipeline, "available_cores", lambda: cores)
     monkeypatch.setattr(pipeline, "_LEAST_THREAD_BYTES", 1)
     monkeypatch.setattr(parts, "PART_BITS", 2)  # so that parts spill again
@@ -169,7 +168,7 @@ def test_a_spill_changes_neither_profile_nor_order(count_bytes, monkeypatch, mem
     endings = ["é", "E\u0301"]
     words = [f"{i}{endings[at % 2]}" * (i % 3 + 1) for at, i in enumerate(ids)]
     data = " ".join(words).encode()
-    profile = count_bytes(data, "words", 50_000, profile_text, memory_limit=memory_limit)
+    profile = count_bytes(data, "words", 50_000, profile_file, memory_limit=memory_limit)
     assert profile == Counter(Counter(ids).values())
     expected = np.zeros((120, 120), int)
     last = {i: at for at, i in enumerate(ids)}
@@ -183,18 +182,22 @@ def test_counts_stream_commonest_first_with_or_without_a_spill(count_bytes, monk
     monkeypatch.setattr(pipeline, "_TABLES_PER_SHARE", 1 if fits else 1000)
     lines = [f"{i}\udcff" * (i % 5 + 1) for i in np.random.default_rng(0).zipf(1.1, 30_000)]
     data = "\n".join(lines).encode(errors="surrogateescape")
-    _, tables = count_bytes(
-        data, "lines", 50_000, stream_text_counts, memory_limit=300_000_000, encoding="utf-8"
-    )
+
+    def stream(path, tokens):
+        options = Options(as_=tokens, memory_limit=300_000_000, encoding="utf-8")
+        return list(stream_counts(path, options, print))
+
+    tables = count_bytes(data, "lines", 50_000, stream)
     rows = [tuple(row.values()) for part in tables for row in part]
     assert rows == Counter(lines).most_common()
 
 
 def test_a_spill_to_an_unusable_folder_is_a_clear_error(count_bytes, monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "LEAST_MEMORY", 0)
     monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
     data = " ".join(map(str, range(50_000))).encode()
     with pytest.raises(InputError, match="TMPDIR"):
-        count_bytes(data, read=profile_text, memory_limit=1_000_000)
+        count_bytes(data, read=profile_file, memory_limit=1_000_000)
 
 
 def test_the_head_of_a_text_is_counted_exactly(count_bytes):

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from unseen import readers
 from unseen.cli.output import print_note, progress_bar
-from unseen.readers import AXES, COUNTED, ORDERS, TOKENS, Options
+from unseen.core import AmbiguousInputError
+from unseen.readers import AXES, COUNTED, ORDERS, READS, TOKENS, Options
 
 if TYPE_CHECKING:
-    from unseen.core import Origin, Sample, Table
+    from unseen.core import Origin, Progress, Sample, Table
+
+_Result = TypeVar("_Result")
+
+# These say what is known of the samples, so they go with --example too.
+_ABOUT_SAMPLES = ("filtered_below",)
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,12 @@ class Inputs:
     files: tuple[str, ...]
     example: str | None
     options: dict[str, Any]
+
+    @property
+    def can_be_reread(self) -> bool:
+        """Whether no input is a pipe."""
+        paths = map(Path, self.files)
+        return "-" not in self.files and not any(p.is_fifo() or p.is_char_device() for p in paths)
 
     def read(
         self, *, labels: bool = False, separate: bool = False, head: int | None = None
@@ -39,10 +52,16 @@ class Inputs:
             from unseen.datasets import load
 
             loaded = load(self.example)
-            return dict(loaded) if isinstance(loaded, dict) else {self.example: loaded}
-        options = self.options | {"head": head} | ({"separate": True} if separate else {})
-        with progress_bar("Reading") as progress:
+            samples = dict(loaded) if isinstance(loaded, dict) else {self.example: loaded}
+            if (least := self.options.get("filtered_below")) is not None:
+                return {name: sample.filtered_below(least) for name, sample in samples.items()}
+            return samples
+
+        def read(progress: Progress | None) -> dict[str, Sample]:
+            options: Any = self.options | {"head": head} | ({"separate": True} if separate else {})
             return readers.read_samples(self.files, labels=labels, progress=progress, **options)
+
+        return self._asking(read)
 
     def stream_counts(self) -> Iterator[Table]:
         """Yield the table of labels and counts in parts, commonest first, in bounded memory.
@@ -53,15 +72,38 @@ class Inputs:
         if self.example:
             yield from readers.count_tables(self.read(labels=True), _print_notes)
             return
-        with progress_bar("Reading") as progress:
+
+        def start(progress: Progress | None) -> tuple[Table, Generator[Table, None, None]]:
             options = Options(progress=progress, **self.options)
             parts = readers.stream_counts(self.files, options, _print_notes)
-            first = next(parts)
+            return next(parts), parts
+
+        first, parts = self._asking(start)
         try:
             yield first
             yield from parts
         finally:
             parts.close()
+
+    def _asking(self, read: Callable[[Progress | None], _Result]) -> _Result:
+        """Read; and where several readings fit, let a user at a terminal pick one."""
+        while True:
+            try:
+                with progress_bar("Reading") as progress:
+                    return read(progress)
+            except AmbiguousInputError as error:
+                is_at_terminal = all(s and s.isatty() for s in (sys.stdin, sys.stderr))
+                if not (is_at_terminal and self.can_be_reread):
+                    raise
+                print_note(str(error))
+                numbers = click.IntRange(1, len(error.readings))
+                reading = error.readings[click.prompt("Which one", type=numbers, err=True) - 1]
+                added = {key: value for key, value in reading.items() if key != "separate"}
+                added = {
+                    key: value for key, value in added.items() if self.options.get(key) != value
+                }
+                print_note(f"Reading with {readers.spell_options(added)}")
+                self.options.update(added)
 
 
 def _print_notes(origin: Origin) -> None:
@@ -73,6 +115,20 @@ def _units(_context: click.Context, _option: click.Parameter, text: str | None) 
     return text if text in (None, "first") else click.IntRange(min=1)(text, _option)
 
 
+def _where(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> Any:
+    kept: dict[str, list[str]] = {}
+    for text in texts:
+        column, equals, value = text.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{text!r} is not of the form COLUMN=VALUE.")
+        kept.setdefault(column.strip(), []).append(value)
+    return kept or None
+
+
+def _words(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+    return text and [word.strip() for word in text.split(",")]
+
+
 def _choice(values: tuple[str, ...]) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
 
@@ -82,7 +138,7 @@ _PARAMETERS = (
     click.option(
         "--as",
         "as_",
-        type=_choice(TOKENS + COUNTED),
+        type=_choice((*TOKENS, READS, *COUNTED)),
         help="What the input holds: raw items to count, or a table that is counted already.",
     ),
     click.option(
@@ -92,8 +148,35 @@ _PARAMETERS = (
         help="Count the items in this column. Repeat it for an item of several columns.",
     ),
     click.option("--weight", metavar="NAME", help="The column with each row's count."),
-    click.option("--by", metavar="NAME", help="Make one sample for each value in this column."),
+    click.option(
+        "--by",
+        metavar="NAME",
+        multiple=True,
+        help="Make one sample for each value in this column, or of this tag of alignments. "
+        "Repeat it for each combination of values.",
+    ),
     click.option("--samples", type=_choice(AXES), help="Where a count matrix has its samples."),
+    click.option(
+        "--counts",
+        metavar="FIRST:LAST",
+        multiple=True,
+        help="The columns of a matrix that hold counts. May be repeated.",
+    ),
+    click.option(
+        "--ignore",
+        metavar="NAME",
+        multiple=True,
+        help="Leave out a column or a row, or all from FIRST:LAST. May be repeated.",
+    ),
+    click.option(
+        "--where",
+        metavar="COLUMN=VALUE",
+        multiple=True,
+        callback=_where,
+        help="Read only such rows. Repeat it for further columns, or further values of one.",
+    ),
+    click.option("--group", metavar="NAME", help="The column that groups samples as replicates."),
+    click.option("--metadata", metavar="FILE", help="A table of the samples, with that column."),
     click.option(
         "--units",
         metavar="N",
@@ -101,6 +184,22 @@ _PARAMETERS = (
         help="The number of sampling units behind incidence frequencies; "
         "'first' if it is the first entry, as in iNEXT.",
     ),
+    click.option(
+        "--filtered-below",
+        metavar="K",
+        type=int,
+        help="Kinds seen fewer than K times were cut from each sample; estimate them. "
+        "1 says that none were.",
+    ),
+    click.option(
+        "--words",
+        metavar="KINDS,ITEMS",
+        callback=_words,
+        help="What to call kinds and items, as in species,individuals.  [default: detected]",
+    ),
+    click.option("--ngram", metavar="N", type=int, help="Count runs of N tokens of a text."),
+    click.option("--pattern", metavar="REGEX", help="Count the matches of this in a text."),
+    click.option("--kmer", metavar="K", type=int, help="Count the k-mers of FASTA or FASTQ."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
     click.option(
         "--header/--no-header", default=None, help="Whether a table's first row names its columns."
@@ -108,11 +207,16 @@ _PARAMETERS = (
     click.option(
         "--order",
         type=_choice(ORDERS),
-        help="Whether position matters.  [default: sequence for text, random for a column]",
+        help="Whether position matters.  [default: judged from the items]",
     ),
     click.option("--separate", is_flag=True, help="Make each file of raw items its own sample."),
     click.option(
         "--keep-case", is_flag=True, help="Tell 'The' from 'the' in words, samples and species."
+    ),
+    click.option(
+        "--delimiter",
+        metavar="CHAR",
+        help="What parts the fields; or tab, space or none.  [default: detected]",
     ),
     click.option("--encoding", metavar="NAME", help="The text's encoding.  [default: detected]"),
     click.option(
@@ -130,9 +234,10 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_inputs(*, files: tuple[str, ...], example: str | None, **given: Any) -> None:
         options = {f.name: given.pop(f.name) for f in fields(Options) if f.name in given}
-        if example and (files or any(options.values())):
+        options = {name: None if value == () else value for name, value in options.items()}
+        if example and (files or any(options[name] for name in options.keys() - _ABOUT_SAMPLES)):
             raise click.UsageError("--example takes the place of files and their options.")
-        if not (files or example) and sys.stdin.isatty():
+        if not (files or example) and sys.stdin and sys.stdin.isatty():
             raise click.UsageError("Name a file, or pipe data in.")
         if conflict := Options(**options).conflict():
             raise click.UsageError(conflict)

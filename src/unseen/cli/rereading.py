@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unseen.cli.inputs import Inputs
@@ -14,7 +13,4 @@ if TYPE_CHECKING:
 
 def heads_of(inputs: Inputs) -> Callable[[int], dict[str, Sample]] | None:
     """Return a reader of each sample's first items, or None if the input is a pipe."""
-    paths = map(Path, inputs.files)
-    if "-" in inputs.files or any(path.is_fifo() or path.is_char_device() for path in paths):
-        return None
-    return lambda n: inputs.read(head=n)
+    return (lambda n: inputs.read(head=n)) if inputs.can_be_reread else None

@@ -1,4 +1,10 @@
-"""Files and data frames into samples."""
+"""Files and data frames into samples. A table of any size takes one path:
+
+    sources --bytes--> formats --cells--> layout --a plan--> build --samples--> groups
+
+`api` and `listing` lead along it. `text` and `sequencing` count what is no table, and `frames`
+leaves the counting to a frame's own engine.
+"""
 
 import lazy_loader
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import errno
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from unseen.core import InputError, available_cores
+from unseen.core import InputError, available_cores, scratch_folder
 
 if TYPE_CHECKING:
     import duckdb
@@ -33,34 +32,11 @@ class Database(NamedTuple):
 
 
 @contextmanager
-def spill_folder() -> Iterator[Path]:
-    """Make a folder under TMPDIR that only its owner can enter, and remove it afterwards."""
-    # Left to itself, tempfile passes over an unwritable TMPDIR, and may fill a small /tmp.
-    parent = os.environ.get("TMPDIR") or tempfile.gettempdir()
-    remedy = "Set TMPDIR to a folder with room that you may write to."
-    try:
-        made = tempfile.TemporaryDirectory(prefix="unseen-", dir=parent)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write to the temporary folder {parent}: {error.strerror}. {remedy}"
-        ) from None
-    with made as folder:
-        try:
-            yield Path(folder).absolute()
-        except OSError as error:
-            if error.errno not in _DISK_FULL:
-                raise
-            raise InputError(
-                f"The temporary folder {parent} is full: {error.strerror}. {remedy}"
-            ) from None
-
-
-@contextmanager
 def open_database(memory_limit: int, *, ordered: bool = False) -> Iterator[Database]:
     """Connect to a new database in memory. `ordered` keeps rows in the order they were read."""
     import duckdb
 
-    with spill_folder() as folder:
+    with scratch_folder() as folder:
         settings: dict[str, str | bool | int | float | list[str]] = {
             "memory_limit": f"{memory_limit}B",
             "threads": max(1, min(available_cores(), memory_limit // _MEMORY_PER_THREAD)),

@@ -7,9 +7,9 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 
-from unseen.core import MAX_COUNT, InputError, Origin, Profile
-from unseen.readers.tables.grid import find_name
-from unseen.readers.tables.labels import cell_text
+from unseen.core import MAX_COUNT, InputError, Origin, Profile, as_one_table, distinct_names
+from unseen.readers.formats.cells import cell_text
+from unseen.readers.layout.grid import find_name
 
 # One worker holds the kinds of about this many partitions. Fewer would mean more shuffling.
 _DASK_PARTITIONS_PER_SHARE = 8
@@ -32,6 +32,8 @@ def profile_frame(
     >>> profile_frame(pyarrow.table({"user": ["ada", "bo", "ada", None]}), "user")
     Profile({1: 1, 2: 1})
     """
+    if hasattr(by, "dtype"):
+        frame, by = with_series(frame, by)
     table = nw.from_native(frame, pass_through=True)
     if not isinstance(table, nw.DataFrame | nw.LazyFrame):
         raise InputError(
@@ -59,7 +61,22 @@ def profile_frame(
     rows = _summarise(items).collect().rows(named=True)
     reading = f"the items in column {' and '.join(map(repr, names))}, less nulls and NaN"
     profiles = _profiles(rows, reading, weight)
-    return profiles if by is not None else profiles.get("", Profile({}))
+    return as_one_table(profiles) if by is not None else profiles.get("", Profile({}))
+
+
+def with_series(frame: Any, series: Any) -> tuple[Any, str]:
+    """Add a Series to a frame as one more column, and return that column's name too."""
+    table, column = (
+        nw.from_native(one, pass_through=True, allow_series=True) for one in (frame, series)
+    )
+    if not (
+        isinstance(table, nw.DataFrame)
+        and isinstance(column, nw.Series)
+        and len(column) == len(table)
+    ):
+        raise InputError("by takes the name of a column, or a Series as long as a frame in memory.")
+    *_, name = distinct_names([*map(str, table.columns), str(column.name or "sample")])
+    return table.with_columns(column.alias(name)).to_native(), name
 
 
 def _summarise(items: Any) -> Any:

@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from unseen.core import InputError, Progress
 from unseen.readers.sources.files import Paths, find_sources
@@ -73,12 +72,10 @@ class Decoder:
             ) from None
 
     def _detect(self, block: bytes) -> str:
-        first = next(_NOT_PLAIN.finditer(block)).start()
-        sample = block[first - _BYTES_BEFORE if first > _BYTES_BEFORE else 0 : first + _BYTES_AFTER]
-        if _is_utf8(sample):  # as chardet would say, after 0.1 s of imports
-            return UTF8
         import chardet
 
+        first = next(_NOT_PLAIN.finditer(block)).start()
+        sample = block[first - _BYTES_BEFORE if first > _BYTES_BEFORE else 0 : first + _BYTES_AFTER]
         found = chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)
         if found["encoding"] is None:
             raise InputError(
@@ -118,13 +115,6 @@ def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
             )
     if any(held):
         yield b"".join([*held, b"\n"])
-
-
-def _is_utf8(sample: bytes) -> bool:
-    with suppress(UnicodeDecodeError):
-        is_cut = len(sample) >= _BYTES_AFTER
-        return "\0" not in codecs.getincrementaldecoder(UTF8)().decode(sample, final=not is_cut)
-    return False
 
 
 def _known_encoding(name: str) -> str:

@@ -1,0 +1,283 @@
+"""The public readers of files."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from unseen.core import InputError, Progress, Sample, as_one_table, distinct_names
+from unseen.readers.options import TOKENS, Names, Options, as_names
+from unseen.readers.sequencing import ALIGNMENTS, recognise
+from unseen.readers.sources.files import Paths, Source, find_sources
+
+if TYPE_CHECKING:
+    from unseen.readers.build.counted import Counted
+
+#: The files that are read as one, or a table in memory; and their name.
+Group = tuple[str, list[Any]]
+
+
+def read_samples(
+    source: Any,
+    *,
+    as_: str | None = None,
+    column: Names | None = None,
+    weight: str | None = None,
+    by: Names | None = None,
+    samples: str | None = None,
+    counts: Names | None = None,
+    ignore: Names | None = None,
+    where: Mapping[str, Any] | None = None,
+    group: str | None = None,
+    metadata: Any = None,
+    units: int | str | None = None,
+    filtered_below: int | None = None,
+    words: Sequence[str] | None = None,
+    order: str | None = None,
+    ngram: int | None = None,
+    pattern: str | None = None,
+    kmer: int | None = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    separate: bool = False,
+    keep_case: bool = False,
+    memory_limit: int | str | None = None,
+    labels: bool = True,
+    head: int | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Sample]:
+    """Read the samples in files, or in a table in memory, and return them by name.
+
+    A table is read without options only where a single reading fits. Each sample's `origin` says
+    which columns were counted, and what was left out. The keywords are the commands' options.
+
+    Parameters
+    ----------
+    source : path, glob, list of these, data frame, 2-D array, sparse matrix or ``biom.Table``
+        "-" is standard input. A file may be compressed; its format is told from its content.
+    as_ : str, optional
+        What the input holds. Counted already: "counts", "profile" or "incidence". Raw items to
+        count: "words", "fields", "lines", "chars", "bytes" or "reads".
+    column : str or list of str, optional
+        Each row is one item, named in this column. With `samples`, it names the matrix's rows.
+    weight : str, optional
+        The column with each row's count.
+    by : str, list of str or Series, optional
+        One sample for each value in this column, or for each combination of values in several.
+        For alignments, a tag.
+    samples : {"rows", "columns"}, optional
+        Where a count matrix has its samples, or its sampling units.
+    counts : str or list of str, optional
+        The columns of a matrix that hold counts. "FIRST:LAST" is a range.
+    ignore : str or list of str, optional
+        Columns or rows to leave out, by name or as "FIRST:LAST".
+    where : mapping, optional
+        Read only the rows with these values, as in ``{"rank": "S", "year": [2023, 2024]}``.
+    group : str, optional
+        The column that says which group each sample is in. The result then has a `Replicates`
+        for each group; with ``as_="incidence"``, an `Incidence`.
+    metadata : path or data frame, optional
+        A table with a row for each sample, which has the column `group`.
+    units : int or "first", optional
+        The number of sampling units behind incidence frequencies, or that it is the first entry.
+    filtered_below : int, optional
+        Kinds that were seen fewer times than this were cut from each sample; estimate them.
+    words : pair of str, optional
+        What to call kinds and items in results, as in ``("species", "individuals")``.
+    order : {"sequence", "random"}, optional
+        Whether position matters in text or a column. By default that is judged from the items.
+    ngram, pattern : int and str, optional
+        Count runs of so many tokens; count the matches of a regular expression.
+    kmer : int, optional
+        Count the k-mers of FASTA or FASTQ.
+    sheet : str or int, optional
+        The sheet of a workbook, by name or by number from 1.
+    header : bool, optional
+        Whether the first row names the columns, where that is in doubt.
+    delimiter, encoding : str, optional
+        The character between fields ("tab", "space" or "none" too), and the encoding of text.
+        By default both are detected.
+    separate : bool
+        Make each file of raw items a sample of its own. By default they are read as one.
+    keep_case : bool
+        Tell "The" from "the" in words, and "North" from "north" in names of samples and species.
+    memory_limit : int or str, optional
+        Bytes, or a size such as "500MB". By default, half of the memory that is available.
+    labels : bool
+        False gives profiles in place of counts, and keeps to `memory_limit`.
+    head : int, optional
+        Count only so many raw items of each sample, from the start.
+    progress : callable, optional
+        Called now and then with the work done, and the total or None.
+
+    Returns
+    -------
+    dict
+        `Counts`, a `Profile`, an `Incidence` or `Replicates` by name, in the input's order.
+
+    Raises
+    ------
+    AmbiguousInputError
+        If several readings fit. Its `readings` are complete sets of keywords, likeliest first.
+
+    See Also
+    --------
+    count_file, profile_file : One sample of text, or of a column.
+    profile_frame : Count a frame inside its own engine.
+
+    Examples
+    --------
+    >>> read_samples(np.array([[5, 2, 0], [1, 1, 3]]), samples="rows")
+    {'0': Counts({0: 5, 1: 2}), '1': Counts({2: 3, 0: 1, 1: 1})}
+    """
+    keywords = dict(locals())
+    return _read(keywords.pop("source"), Options(**keywords))
+
+
+def count_file(paths: Paths, tokens: str | None = None, **options: Any) -> Any:
+    """Count the words, fields, lines, chars or bytes of files, or the items in a `column`.
+
+    `tokens` is "words" unless a column is named or the files hold reads. The other options are
+    those of `read_samples`. Returns `Counts`; with `by`, `group` or `separate`, a dict by name.
+    """
+    return _read_items(paths, tokens, Options(labels=True, **options))
+
+
+def profile_file(paths: Paths, tokens: str | None = None, **options: Any) -> Any:
+    """As `count_file`, but return only the `Profile`, which is exact however large the input.
+
+    Past `memory_limit`, counts are spilled to a private folder under TMPDIR.
+    """
+    return _read_items(paths, tokens, Options(labels=False, **options))
+
+
+def _read_items(paths: Paths, tokens: str | None, options: Options) -> Any:
+    if tokens is not None and tokens not in TOKENS:
+        raise InputError(f"Unknown kind of token {tokens!r}. Choose one of: {', '.join(TOKENS)}.")
+    inputs = find_inputs(paths, options.progress)
+    is_said = options.columns or options.weight or options.by or options.kmer is not None
+    default = None if is_said or _sequencing_format(inputs, options) else "words"
+    samples = _read(inputs, replace(options, as_=tokens or options.as_ or default))
+    are_several = options.separate or options.group or (options.by and not options.pools_units)
+    return samples if are_several or len(samples) > 1 else next(iter(samples.values()))
+
+
+def _read(source: Any, options: Options) -> dict[str, Sample]:
+    if hasattr(options.by, "dtype") and hasattr(options.by, "name"):
+        from unseen.readers.frames import with_series
+
+        source, by = with_series(source, options.by)
+        options = replace(options, by=by)
+    if options.group is not None:  # replicates are matched by their labels
+        options = replace(options, labels=True)
+    found = count_each(group_inputs(source, options), options, may_spill=not options.labels)
+    return finished(found, options)
+
+
+def find_inputs(source: Any, progress: Progress | None) -> list[Any]:
+    """Return the files that `source` names; or itself, if it is a table in memory."""
+    first = source[0] if isinstance(source, list | tuple) and source else None
+    if isinstance(first, Source):
+        return list(source)
+    # Asking a lazy frame for its columns would start work.
+    is_table = hasattr(type(source), "columns") or len(getattr(source, "shape", ())) == 2
+    return (
+        [source]
+        if is_table or isinstance(first, list | tuple | np.ndarray)
+        else find_sources(source, progress)
+    )
+
+
+def group_inputs(source: Any, options: Options) -> list[Group]:
+    """Group and name the files that are read as one: raw items are, and counted tables are not."""
+    options.check()
+    inputs = find_inputs(source, options.progress)
+    if not isinstance(inputs[0], Source):
+        if options.tokens or options.counts_reads:
+            raise InputError(
+                "A table is no text and no reads. Name its column, or use unseen.count."
+            )
+        return [("table", inputs)]
+    is_raw = options.tokens or options.counts_rows or _sequencing_format(inputs, options)
+    are_replicates = options.metadata is not None and not options.by
+    if options.separate or are_replicates or not is_raw or len(inputs) == 1:
+        return [(one.name, [one]) for one in inputs]
+    return [(f"{inputs[0].name} and {len(inputs) - 1:,} more", inputs)]
+
+
+def count_each(
+    groups: list[Group], options: Options, *, may_spill: bool
+) -> Iterator[tuple[str, "Counted"]]:
+    """Count each group in its turn, importing only what its format needs."""
+    for name, inputs in groups:
+        form = _sequencing_format(inputs, options)
+        if form and (options.columns or options.order == "sequence" or options.head):
+            raise InputError(
+                f"{name} holds reads, which have no columns and no order. Drop that option."
+            )
+        if options.tokens or (form and (form not in ALIGNMENTS or options.kmer is not None)):
+            from unseen.readers.text import count_reads, count_text
+
+            count: Any = count_text if options.tokens else count_reads
+        else:
+            from unseen.readers.build.long_tables import count_molecules
+            from unseen.readers.tables import read_tables
+
+            count = count_molecules if form else read_tables
+        yield name, count(name, inputs, options, may_spill=may_spill)
+
+
+def finished(found: Iterable[tuple[str, "Counted"]], options: Options) -> dict[str, Sample]:
+    """Join the samples of several inputs, and add what the user has said of them."""
+    files: list[str] = []
+    names: list[str] = []
+    made: list[Any] = []
+    details: list[dict[str, str]] = []
+    for file, counted in found:
+        made += counted.samples()
+        files += [file] * len(counted.names)
+        names += counted.names
+        if options.group is not None:
+            details += counted.details or [{}] * len(counted.names)
+    if len(set(files)) > 1 or len(files) > len(counted.names):
+        if len(set(names)) < len(names):  # if names clash, each starts with its file's
+            names = [
+                n if n == file else f"{file}: {n}" for file, n in zip(files, names, strict=True)
+            ]
+        names = distinct_names(names)
+    # Samples that are one object stay so.
+    marked = {id(sample): _as_said(sample, options) for sample in {id(s): s for s in made}.values()}
+    samples = as_one_table(
+        {name: marked[id(sample)] for name, sample in zip(names, made, strict=True)}
+    )
+    if options.group is None:
+        return samples
+    from unseen.readers.groups import group_samples
+
+    return group_samples(samples, dict(zip(names, details, strict=True)), options)
+
+
+def _as_said(sample: Any, options: Options) -> Sample:
+    if options.words is not None:
+        kinds, items = as_names(options.words)
+        sample.origin = replace(sample.origin, kinds=kinds, items=items)
+        if hasattr(sample, "units") or "profile" in vars(sample):
+            sample.profile.origin = sample.origin
+    if options.order == "sequence":
+        sample = sample.in_sequence()
+    if options.filtered_below is not None:
+        sample = sample.filtered_below(options.filtered_below)
+    return sample
+
+
+def _sequencing_format(inputs: list[Any], options: Options) -> str | None:
+    """Name the format of files that hold reads, unless the options say that they are others."""
+    is_table = options.header is not None or options.delimiter or options.samples
+    if not isinstance(inputs[0], Source) or (
+        not options.counts_reads and (options.as_ or options.tokens or is_table)
+    ):
+        return None
+    return recognise(inputs[0].start) or ("reads" if options.counts_reads else None)

@@ -1,0 +1,1 @@
+"""Step 2: bytes and frames into cells, by library. Nothing here says what a cell means."""

@@ -1,0 +1,135 @@
+"""Gather samples into groups of replicates, by a column of the table or of a file of metadata."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from unseen.core import Counts, InputError, Replicates, Sample
+from unseen.readers.build.labels import clean_label
+from unseen.readers.formats.numbers import BLANK, MISSING, classify
+from unseen.readers.layout.grid import find_name
+from unseen.readers.options import Options
+from unseen.readers.wording import listed, plural
+
+#: What is known of each sample, by column.
+Details = dict[str, dict[str, str]]
+
+
+def group_samples(
+    samples: dict[str, Sample], details: Details, options: Options
+) -> dict[str, Sample]:
+    """Return a `Replicates` for each group; or, for presence and absence, an `Incidence`."""
+    if not all(isinstance(sample, Counts) for sample in samples.values()):
+        raise InputError(
+            "A group is made of samples with labelled counts, not of profiles or frequencies."
+        )
+    notes: list[str] = []
+    where = "The table"
+    if options.metadata is not None:
+        where, rows = _read_metadata(options)
+        matched = _match(list(samples), rows, where, notes)
+        details = {name: details.get(name, {}) | row for name, row in matched.items()}
+    columns = dict(enumerate(dict.fromkeys(key for row in details.values() for key in row)))
+    if not columns:
+        raise InputError(
+            "--group needs a column that says which group each sample is in: in a table with a "
+            "sample in each row or with --by, or else in a file of --metadata."
+        )
+    column = columns[find_name(columns, str(options.group), where)]
+    members: dict[str, list[str]] = {}
+    for name, row in details.items():
+        members.setdefault("" if _is_blank(row.get(column, "")) else row[column], []).append(name)
+    if ungrouped := members.pop("", None):
+        notes.append(
+            f'Left out {plural(len(ungrouped), "sample")} with no "{column}": {listed(ungrouped)}.'
+        )
+    if not members:
+        raise InputError(f'{where} gives none of the samples a "{column}". Name another --group.')
+    return {
+        group: _group(samples, {name: details[name] for name in names}, column, notes, options)
+        for group, names in members.items()
+    }
+
+
+def _group(
+    samples: dict[str, Any], details: Details, column: str, notes: list[str], options: Options
+) -> Sample:
+    origin = samples[next(iter(details))].origin
+    origin = replace(
+        origin, reading=f'{origin.reading}; grouped by "{column}"', notes=(*origin.notes, *notes)
+    )
+    metadata = {
+        name: {key: None if _is_blank(text) else text for key, text in row.items()}
+        for name, row in details.items()
+    }
+    if options.reads_presence:
+        origin = replace(origin, reading=f"incidence, from {origin.reading}")
+    group = Replicates({name: samples[name] for name in details}, metadata=metadata, origin=origin)
+    return group.to_incidence() if options.reads_presence else group
+
+
+def _is_blank(text: str) -> bool:
+    return classify(text) in (BLANK, MISSING)
+
+
+def _read_metadata(options: Options) -> tuple[str, list[dict[str, str]]]:
+    """Return the name of the metadata, and its rows."""
+    from unseen.readers.api import find_inputs
+    from unseen.readers.tables import read_rows
+
+    inputs = find_inputs(options.metadata, None)
+    if len(inputs) > 1:
+        raise InputError(f"--metadata takes one file, not {len(inputs)}.")
+    return read_rows(inputs[0], Options(column=options.group, memory_limit=options.memory_limit))
+
+
+def _match(names: list[str], rows: list[dict[str, str]], where: str, notes: list[str]) -> Details:
+    """Find each sample's row, by the column whose cells are most of the samples' names."""
+    spellings = {name: _spellings(name) for name in names}
+
+    def matched(column: str) -> dict[str, str]:
+        ids = {row[column] for row in rows}
+        found = {name: next((s for s in own if s in ids), None) for name, own in spellings.items()}
+        return {name: spelling for name, spelling in found.items() if spelling is not None}
+
+    column = max(rows[0], key=lambda column: len(matched(column)))
+    if not (ids := matched(column)):
+        raise InputError(
+            f"{where} names none of the samples. They are {listed(names[:3])} and so on, but it "
+            f"starts with {listed([row[column] for row in rows[:3]])}. Give both the same names; "
+            "and check whether the table has its --samples in rows or in columns."
+        )
+    by_id: dict[str, dict[str, str]] = {}
+    torn = {row[column] for row in rows if by_id.setdefault(row[column], row) != row}
+    lacking = [name for name in names if name not in ids]
+    doubled = [name for name in ids if ids[name] in torn]
+    unused = sorted(by_id.keys() - set(ids.values()) - {""})
+    remarks = {
+        f"Left out {plural(len(lacking), 'sample')} that {where} lacks": lacking,
+        f"Left out {plural(len(doubled), 'sample')} with differing rows in {where}": doubled,
+        f"{where} has {plural(len(unused), 'row')} of no sample": unused,
+    }
+    notes += [f"{remark}: {listed(found)}." for remark, found in remarks.items() if found]
+    if len(doubled) == len(ids):
+        raise InputError(
+            f'{where} has several, differing rows for each "{column}". Give each sample one.'
+        )
+    return {
+        name: {
+            key: text
+            for key, text in by_id[spelling].items()
+            if key != column or len(by_id[spelling]) == 1
+        }
+        for name, spelling in ids.items()
+        if spelling not in torn
+    }
+
+
+def _spellings(name: str) -> list[str]:
+    """A sample that is a file may go by the file's name, with or without its endings."""
+    file = PurePath(name).name
+    return (
+        [clean_label(name), file, PurePath(file).stem, file.partition(".")[0]]
+        if "." in file or file != name
+        else [name]
+    )

@@ -1,0 +1,1 @@
+"""Step 3: what the columns mean, told from the first rows; or else the readings to offer."""
