@@ -90,7 +90,9 @@ def test_a_filter_on_prevalence_is_not_taken_for_completeness(rng):
 
 def test_empty_replicates_change_nothing_and_a_group_of_one_is_said(rng):
     table = plots(rng, 4)
-    assert unseen.richness(group([*table, [0] * 300])) == unseen.richness(group(table))
+    holed = unseen.richness(group([*table, [0] * 300]))
+    assert holed.value == unseen.richness(group(table)).value
+    assert "4 are not empty" in holed.notes[0]
     assert "only one replicate" in " ".join(unseen.missing_mass(group(table[:1])).notes)
 
 

@@ -178,8 +178,8 @@ def test_troubled_groups_are_named_and_the_others_still_done(rng, level):
     groups = clean | {"a": holed, "one": group(table[:1]), "none": Replicates([{}])}
     rows = {(row["first"], row["second"]): row for row in contrast(groups, level=level)}
     assert rows["a", "b"]["p_value"] == contrast(clean, level=level)["p_value"][0]
-    assert "as empty: 5." in rows["a", "b"]["notes"]
-    assert "size: 6." in rows["a", "b"]["notes"]
+    assert "as empty: replicate 5 of a." in rows["a", "b"]["notes"]
+    assert "size: replicate 6 of a." in rows["a", "b"]["notes"]
     assert math.isnan(rows["b", "one"]["p_value"])
     assert rows["b", "one"]["ratio"] > 0
     assert "one has one replicate" in rows["b", "one"]["notes"]
@@ -192,7 +192,7 @@ def test_a_level_out_of_reach_is_said(rng):
     assert "reach only 300 items" in row_of(*groups, size=301)["notes"]
     row = row_of(groups[1], groups[1], size=200, level="replicate")
     assert row["first_replicates"] == 2
-    assert "short of 200 items: 1." in row["notes"]
+    assert "short of 200 items: replicate 1 of a." in row["notes"]
 
 
 def test_replicates_that_agree_exactly_prove_no_difference_of_one_kind():

@@ -67,7 +67,7 @@ class Group:
         if kept.all():
             return
         left_out = _listed(compress(self._names, ~kept))
-        self.notes.append(f"Left out of {self.name}, as {why_not}: {left_out}.")
+        self.notes.append(f"Left out, as {why_not}: {left_out} of {self.name}.")
         self._names, self.blocks = (list(compress(one, kept)) for one in (self._names, self.blocks))
         self._table = self._table[np.flatnonzero(kept)]
         self._pools.clear()
@@ -115,9 +115,8 @@ class Group:
             return [object() for _ in replicates]
         given = _blocks_given(replicates, block)
         if lacking := [name for name in replicates if name not in given]:
-            self.notes.append(
-                f"In {self.name}, taken as independent for want of a block: {_listed(lacking)}."
-            )
+            alone = f"{_listed(lacking)} of {self.name}"
+            self.notes.append(f"Taken as independent, for want of a block: {alone}.")
         return [given.get(name, object()) for name in replicates]
 
 
@@ -188,4 +187,5 @@ def _first_value(sample: Any) -> Any:
 def _listed(names: Iterable[Any]) -> str:
     texts = list(map(str, names))
     more = len(texts) - _NAMES_SHOWN
-    return ", ".join(texts[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    listed = ", ".join(texts[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    return f"replicate{'s' * (len(texts) > 1)} {listed}"

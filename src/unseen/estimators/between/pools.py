@@ -5,19 +5,23 @@ equally many. Each pool is also taken without each of its members, which shows w
 """
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, starmap
 
 import numpy as np
 from scipy import sparse
 
-from unseen.core import Floats, Ints, Replicates
+from unseen.core import Floats, Ints, Replicates, check_memory
 from unseen.estimators.between.rarefied import Profiles
 
 # Pools are drawn until there are this many members in all, which leaves the seed a few percent of
 # the standard error. A large table needs fewer, as its pools differ less, and gets fewer.
 _MEMBERS = 600
 _CELLS = 2_000_000
+
+# For each count of each profile, while it is rarefied.
+_BYTES_PER_CELL = 150
 
 
 def as_matrix(group: Replicates) -> sparse.csr_array:
@@ -49,7 +53,13 @@ class Pools:
     def less_one(self) -> Profiles:
         """Each pool without each of its members in turn. Only the member's own kinds change."""
         counts, kinds, starts = self._members.data, self._members.indices, self._members.indptr
-        before = self._sums.toarray()[np.repeat(self._pool_of, np.diff(starts)), kinds]
+        members = self._chosen.shape[1]
+        job = f"A jackknife over {self._replicates:,} replicates"
+        check_memory(_BYTES_PER_CELL * members * self._profiles.nnz, job, 'Use level="replicate".')
+        before, by_kind = np.empty_like(counts), np.empty(self._members.shape[1], counts.dtype)
+        for own, summed in zip(_runs(starts[::members]), _runs(self._sums.indptr), strict=True):
+            by_kind[self._sums.indices[summed]] = self._sums.data[summed]
+            before[own] = by_kind[kinds[own]]
         change = _tally(before - counts, starts) - _tally(before, starts)
         return Profiles(self._profiles[self._pool_of] + change)
 
@@ -87,12 +97,16 @@ def _choose(replicates: int, members: int, cells: int, rng: np.random.Generator)
     return shuffled[:, np.arange(pools * members) % replicates].reshape(-1, members)
 
 
+def _runs(starts: Ints) -> Iterator[slice]:
+    return starmap(slice, pairwise(starts.tolist()))
+
+
 def _tally(counts: Ints, starts: Ints) -> sparse.csr_array:
     """Return the profile of each run of `counts`, as a row whose column j holds the kinds at j."""
     shape = len(starts) - 1, np.iinfo(np.int64).max
     counts = counts.copy()
-    for start, stop in pairwise(starts.tolist()):
-        counts[start:stop].sort()  # five times as fast as SciPy's own sort
+    for run in _runs(starts):
+        counts[run].sort()  # five times as fast as SciPy's own sort
     profiles = sparse.csr_array((np.sign(counts), counts, starts.copy()), shape)
     profiles.sum_duplicates()
     profiles.eliminate_zeros()

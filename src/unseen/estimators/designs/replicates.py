@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from unseen.core import Floats, Ints, Replicates
+from unseen.core import Floats, Replicates
 from unseen.estimators import rarefaction
 from unseen.estimators.designs.blocks import confined_share, student_score
 from unseen.estimators.designs.filtered import SeenOnly
@@ -25,10 +25,7 @@ from unseen.estimators.intervals import Interval, around_count, normal
 from unseen.estimators.survey import Survey
 
 if TYPE_CHECKING:
-    from unseen.estimators.between.pools import Pools
-
-# The relative error of what a Hill number gains beyond the sample. Empirical.
-_GAIN_ERROR = 0.3
+    from unseen.estimators.between.pooled_hill import PooledHill
 
 # With fewer replicates, a lack of kinds in just one of them may be natural.
 _LEAST_TO_TEST = 5
@@ -54,12 +51,11 @@ def replicates_model(survey: Survey, level: float) -> GrowthModel | None:
         return None
     model = InReplicates(survey, level, group)
     finds, filtered = model.units.survey.profile, lowest_kept_count(survey) > 1
-    if filtered:
-        model.design, model.notes = "filtered", (_FILTERED_NOTE,)
     testable = model.count >= _LEAST_TO_TEST
     if not finds[1] and (filtered or (testable and lowest_kept_count(Survey(finds)) > 1)):
-        model.notes = ()
         return SeenOnly(model, "filtered", _NO_UNIQUES_NOTE)
+    if filtered:
+        model.design, model.notes = "filtered", (_FILTERED_NOTE, *model.notes)
     return model
 
 
@@ -74,13 +70,16 @@ class InReplicates(GrowthModel):
         super().__init__(survey, confidence_level)
         self._group = group if all(group.values()) else Replicates(filter(None, group.values()))
         self.count = len(self._group)
+        if self.count < len(group):
+            self.notes = (
+                f"Of {len(group):,} replicates, {self.count:,} are not empty and were used.",
+            )
         self._replicate_size = self.size / self.count
         self._t = student_score(self.count, self.z)
         self._finds = np.bincount(self._group.table.kinds)
         #: The same replicates as sets of kinds, and their sum as if it were not clumped.
         self.units = SamplingUnits(Survey(self._group.to_incidence()), confidence_level)
         self._summed = IndependentDraws(Survey(self._group.pooled), confidence_level)
-        self._pools: dict[int, Pools] = {}
 
     @property
     def horizon(self) -> float:
@@ -98,9 +97,8 @@ class InReplicates(GrowthModel):
         # Limits as for a count of clumps, each as large as those of the rarest kinds.
         rarest = counts[self._finds[kinds] <= self._finds.min() + 1].astype(float)
         clump = rarest @ rarest / rarest.sum() / self.size
-        _, low, high = around_count(
-            share / clump, variance * (self._t / self.z / clump) ** 2, self.z
-        )
+        spread = variance * (self._t / self.z / clump) ** 2
+        _, low, high = around_count(share / clump, spread, self.z)
         return Interval(share * fall, low * clump * fall, high * clump).clip(0, 1)
 
     @cached_property
@@ -110,6 +108,12 @@ class InReplicates(GrowthModel):
         # Kinds that hide from the items of these replicates also hide from the replicates.
         return Interval(*np.maximum(self.units.richness, self._summed.richness))
 
+    @cached_property
+    def _pooled(self) -> "PooledHill":
+        from unseen.estimators.between.pooled_hill import PooledHill  # it loads scipy.sparse
+
+        return PooledHill(self._group, self._summed)
+
     @property
     def entropy(self) -> Interval:
         return self.hill(1).map(np.log)
@@ -117,10 +121,7 @@ class InReplicates(GrowthModel):
     def hill(self, q: float) -> Interval:
         if q == 0:
             return self.richness
-        seen, variance = self._log_hill(q, self.count)
-        gain = self._gains(q)[1]
-        hill = normal(seen + gain, variance + (_GAIN_ERROR * gain) ** 2, self._t).map(np.exp)
-        most = np.fmin(self.richness.value, math.inf)
+        hill, most = self._pooled.limit(q), np.fmin(self.richness.value, math.inf)
         value, low = min(hill.value, most), max(min(hill.low, most), 1)
         if q >= 1:
             return Interval(value, low, hill.high)
@@ -143,7 +144,7 @@ class InReplicates(GrowthModel):
 
     def diversity_at(self, q: float, sizes: Floats) -> Interval:
         def of_replicates(at: Floats) -> Interval:
-            return self._hill_of(q, at) if q else self._kinds_of(at)
+            return self._pooled.curve(q, at) if q else self._kinds_of(at)
 
         def of_items(at: Floats) -> Floats:
             return self._summed.diversity_at(q, at).value
@@ -178,7 +179,7 @@ class InReplicates(GrowthModel):
         return joined(sizes < whole, sizes, within_one, lambda at: of_replicates(at / whole))
 
     def _missing_mass_of(self, replicates: Floats) -> Interval:
-        items = self._by_finds(self._group.table.counts)
+        items = self._by_finds[0]
         sizes, now = items.sum(axis=1), self.missing_mass
 
         def at(whole: Floats) -> Floats:
@@ -197,59 +198,21 @@ class InReplicates(GrowthModel):
         """Widen the limits for independent kinds by the spread in what single replicates add."""
         value, low, high = self.units.diversity_at(0, replicates)
         within = np.minimum(replicates, self.count)
-        added = self._lacked(self._by_finds(None), np.floor(within)[:, None] - 1)
+        added = self._lacked(self._by_finds[1], np.floor(within)[:, None] - 1)
         margin = self._t * within * added.std(axis=1, ddof=1) / math.sqrt(self.count)
         return Interval(value, np.minimum(low, value - margin), np.maximum(high, value + margin))
 
-    def _by_finds(self, weights: Ints | None) -> Floats:
-        """For each replicate, total the `weights` of the kinds that 0, 1, ... others have."""
-        rows, kinds, _, _ = self._group.table
-        width = self._finds.max()
-        places = rows * width + self._finds[kinds] - 1
-        return np.bincount(places, weights, self.count * width).reshape(-1, width).astype(float)
+    @cached_property
+    def _by_finds(self) -> Floats:
+        """The items, and the kinds, of each replicate at each number of finds that occurs."""
+        rows, kinds, counts, _ = self._group.table
+        times = self.units.survey.profile.times
+        places, shape = rows * len(times) + times.searchsorted(self._finds)[kinds], (self.count, -1)
+        totals = (np.bincount(places, one, self.count * len(times)) for one in (counts, None))
+        return np.array([total.reshape(shape) for total in totals])
 
     def _lacked(self, by_finds: Floats, others: Floats) -> Floats:
         """Return how much of each replicate is lacked by each of a column of numbers of others."""
         most = self.count - 1.0
-        absent = log_chance_absent(
-            np.arange(float(by_finds.shape[1])), np.minimum(others, most), most
-        )
+        absent = log_chance_absent(self.units.survey.times - 1, np.minimum(others, most), most)
         return np.exp(absent) @ by_finds.T
-
-    def _hill_of(self, q: float, replicates: Floats) -> Interval:
-        """Interpolate between pools of a few sizes, then approach the limit as a power law."""
-        pooled = np.unique(np.geomspace(1, self.count, 7).round().astype(int))
-        logs = [self._log_hill(q, members)[0] for members in pooled.tolist()]
-        ends = [self._log_hill(q, members)[1] for members in (1, self.count)]
-        # The log Hill number is close to linear in one over the root of the size.
-        value = np.interp(-(replicates**-0.5), -(pooled**-0.5), np.maximum.accumulate(logs))
-        variance = np.interp(-(replicates**-0.5), [-1, -(self.count**-0.5)], ends)
-        last, remaining = self._gains(q)
-        speed = min((self.count - 1) * last / remaining, 1) if remaining else 1
-        gain = remaining * (1 - np.minimum(self.count / replicates, 1) ** speed)
-        return normal(value + gain, variance + (_GAIN_ERROR * gain) ** 2, self._t).map(np.exp)
-
-    def _gains(self, q: float) -> tuple[float, float]:
-        """Return what the last replicate added to the log Hill number, and what all others would.
-
-        The second is the correction for independent items, plus a jackknife's for the clumps.
-        """
-        seen = self._log_hill(q, self.count)[0]
-        fewer = self._pools[self.count].less_one
-        last = max(seen - fewer.log_diversity(q, fewer.sizes).mean(), 0)
-        unclumped = self._summed.diversity_at(q, np.array([self.size - self._replicate_size]))
-        excess = max(last - (seen - math.log(unclumped.value[0])), 0)
-        by_items = max(math.log(self._summed.hill(q).value) - seen, 0)
-        return last, by_items + (self.count - 1) * excess
-
-    def _log_hill(self, q: float, members: int) -> tuple[float, float]:
-        """Return the mean over pools of so many replicates; for one or all, with its variance."""
-        from unseen.estimators.between.pools import Pools, as_matrix
-
-        if members not in self._pools:
-            self._pools[members] = Pools(as_matrix(self._group), members, np.random.default_rng(0))
-        pools = self._pools[members]
-        parts = pools.parts if members == self.count else [pools.whole]
-        logs = [part.log_diversity(q, part.sizes) for part in parts]
-        values = pools.pseudovalues(*logs)
-        return float(logs[0].mean()), float(values.var(ddof=1)) / self.count + self.size**-2
