@@ -60,3 +60,10 @@ def test_a_stated_filter_reaches_the_pool_and_each_replicate():
     marked = group.filtered_below(2)
     assert [one.recording.filtered_below for one in (marked, marked.profile, marked[1])] == [2] * 3
     assert group[1].recording.filtered_below is None
+
+
+def test_shared_labels_are_matched_with_others_and_unseen_ones_dropped():
+    labels = np.array(["never", "ant", "bee", "fly"])
+    rows = [Counts.from_arrays(labels, row) for row in ([0, 0, 2, 0], [0, 1, 3, 0])]
+    group = Replicates([*rows, {"fly": 4, "ant": 1}])
+    assert group.pooled.to_dict() == {"ant": 2, "bee": 5, "fly": 4}

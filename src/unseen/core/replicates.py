@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from unseen.core.arrays import Ints
 from unseen.core.checks import MAX_COUNT
-from unseen.core.counts import Counts
+from unseen.core.counts import Counts, as_list
 from unseen.core.errors import InputError
 from unseen.core.incidence import Incidence, UnitTotals
 from unseen.core.origin import Origin
@@ -28,15 +28,23 @@ class SparseCounts(NamedTuple):
 
 
 def align(samples: Iterable[Counts]) -> SparseCounts:
-    """Match the kinds of several samples by label, and number them in the order first seen."""
+    """Match the kinds of several samples by label, and number those that any of them has."""
     samples = list(samples)
     number: dict[Any, int] = defaultdict(count().__next__)
-    kinds = [np.fromiter(map(number.__getitem__, one.labels), np.int64) for one in samples]
+    # The samples of one table share their labels, which then need looking up only once.
+    numbered: dict[int, Ints] = {}
+    parts = []
+    for labels, places in map(Counts.label_places, samples):
+        if id(labels) not in numbered:
+            numbered[id(labels)] = np.fromiter(map(number.__getitem__, as_list(labels)), np.int64)
+        parts.append(numbered[id(labels)][places])
+    kinds = np.concatenate(parts)
+    present = np.bincount(kinds) > 0
     return SparseCounts(
         np.repeat(np.arange(len(samples)), [one.distinct for one in samples]),
-        np.concatenate(kinds),
+        (present.cumsum() - 1)[kinds],
         np.concatenate([one.counts for one in samples]),
-        list(number),
+        list(compress(number, present.tolist())),
     )
 
 

@@ -155,7 +155,8 @@ class Compositions:
         return sums + (totals[:, None] + totals - squareform(pdist(dense, "cityblock"))) / 2
 
     def _split(self, cells: Any) -> tuple[Floats, sparse.csr_array]:
-        dense = np.zeros(self._samples * self._width)
+        # Marks are multiplied in single precision, which counts exactly up to 16 million kinds.
+        dense = np.zeros(self._samples * self._width, np.result_type(cells, np.float32))
         dense[self._places] = cells[self._in_dense]
         scattered = sparse.csr_array(
             (cells[self._in_sparse].astype(float), *self._layout), self._shape

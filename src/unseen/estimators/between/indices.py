@@ -109,19 +109,22 @@ def horn(table: Compositions, z: float) -> Interval:
 def _gains_in_shared_kinds(table: Compositions, last_step: int) -> Iterator[tuple[Floats, Floats]]:
     """Yield what each doubling of s adds to the kinds in common: of pairs, and within a sample."""
     trials = table.trials[table.row, 0]
-    noise = (trials - table.counts) / np.maximum(trials - 1, 1)
+    # Single precision is ample here, and twice as fast.
+    noise = ((trials - table.counts) / np.maximum(trials - 1, 1)).astype(np.float32)
+    counts = table.counts.astype(np.float32)
 
-    def chance_absent(size: float) -> Floats:
-        return np.exp(table.counts * np.log1p(-np.minimum(size / table.n, 1))[table.row, 0])
+    def chance_seen(size: float) -> Floats:
+        per_item = np.log1p(-np.minimum(size / table.n[:, 0], 1)).astype(np.float32)
+        return -np.expm1(counts * per_item[table.row])
 
-    absent, before = chance_absent(2.0**_FIRST_STEP), (np.zeros(1), np.zeros(1))
+    seen, before = chance_seen(2.0**_FIRST_STEP), (np.zeros(1), np.zeros(1))
     for step in range(_FIRST_STEP, last_step + 1):
-        twice_absent = chance_absent(2.0 ** (step + 1))
-        shared = table.cross(1 - absent)
+        seen_in_twice = chance_seen(2.0 ** (step + 1))
+        shared = table.cross(seen)
         # The square of an estimate overstates the square by the estimate's variance.
-        own = table.total((1 - absent) ** 2 - noise * (absent**2 - twice_absent))
+        own = table.total(seen**2 - noise * (seen_in_twice - seen * (2 - seen)))
         yield shared - before[0], own - before[1]
-        absent, before = twice_absent, (shared, own)
+        seen, before = seen_in_twice, (shared, own)
 
 
 def chao_jaccard(table: Compositions, z: float) -> Interval:
