@@ -4,9 +4,10 @@ import re
 
 import pytest
 
+from tests.report.studies import ASVS, groups
 from unseen import InputError, Profile, datasets, estimators
 from unseen.core import Origin
-from unseen.report import describe, summaries, summarize
+from unseen.report import Settings, describe, summaries, summarize
 
 
 def test_a_summary_holds_the_default_estimates():
@@ -141,3 +142,23 @@ def test_the_figures_of_one_screen_agree(name):
     assert totals == sorted(totals)
     assert totals[-1] <= summary.richness.value
     assert not re.search(r"\b(nan|inf|None)\b", summary.to_text())
+
+
+def test_filtered_groups_are_compared_at_the_reads_of_the_smallest():
+    study = groups({"gut": 300, "skin": 30}, n=400, origin=ASVS, least=2)
+    smallest = min(summaries(study), key=lambda summary: summary.n)
+    assert smallest.equal_size == smallest.n
+    assert smallest.at_equal_size[0].value == pytest.approx(smallest.distinct)
+
+
+@pytest.mark.parametrize("method", [None, "chao1", "good-turing", "ace"])
+def test_no_method_makes_a_headline_of_a_filtered_sample_s_coverage(method):
+    found = summaries(dict.fromkeys("ab", Profile({2: 120, 3: 45, 4: 20, 5: 10})), Settings(method))
+    for text in describe(found), describe(found[:1]):
+        assert "cannot tell how" in " ".join(text.split())
+
+
+def test_samples_without_singletons_lead_with_an_upper_limit():
+    text = describe(summaries({"a": {"x": 500, "y": 300}, "b": {"x": 900}, "bare": {}}))
+    assert re.search(r"At most 0\.\d+% of further items", text)
+    assert "leaves out 1 sample" in " ".join(text.split())

@@ -28,7 +28,7 @@ def ranking(table: Table, words: Words) -> list[str]:
     first, *_ = ranked = sorted(rows, key=lambda row: -row["value"])
     lead = f"At {level_of(first, words)}, "
     if amount(first["value"]) == amount(ranked[-1]["value"]):
-        lead += f"each sample has about {amount(first['value'])} {words.hill(first['q'])}."
+        lead += f"all have about {amount(first['value'])} {words.hill(first['q'])}."
         return [lead, _NO_REPLICATES]
     lead += f"{_name(first['sample'])} shows the most {words.hill(first['q'])}, {_figure(first)}, "
     lead += f"and {_name(ranked[-1]['sample'])} the fewest, {_figure(ranked[-1])}."

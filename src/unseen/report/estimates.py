@@ -117,9 +117,15 @@ class Estimates:
         return self.design == "filtered" and not is_known(self.richness)
 
     @property
+    def lacks_rare_kinds(self) -> bool:
+        """Whether it is filtered, also where a classical method gives figures all the same."""
+        as_counted = self.design == "filtered" and bool(self.settings.method_for("missing_mass"))
+        return self.is_filtered or (as_counted and self.size == self.n)
+
+    @property
     def has_coverage(self) -> bool:
         """Whether the sample can tell how complete it is."""
-        return is_known(self.missing_mass) and not self.is_filtered
+        return is_known(self.missing_mass) and not self.lacks_rare_kinds
 
     @property
     def unit_name(self) -> str:

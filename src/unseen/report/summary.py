@@ -220,7 +220,11 @@ def _compared(
     found: list[Summary], filtered: Mapping[str, Sample], settings: Settings
 ) -> list[Summary]:
     """Add what can still be told of filtered samples: their diversity at one size."""
-    table = settings.estimate("compare", filtered, q=(0, 1, 2))
+    # Groups would be compared at the coverage of what the filter keeps, which is not shown.
+    least = (
+        min(one.n for one in filtered.values()) if any(one.replicates for one in found) else None
+    )
+    table = settings.estimate("compare", filtered, q=(0, 1, 2), size=least)
     size = float(np.nanmax(table["size"]))
     by_name: dict[str, dict[float, Estimate]] = {name: {} for name in filtered}
     known = {one.name: one for one in found}

@@ -57,10 +57,10 @@ def _diversity_row(sample: Sample, orders: list[float], settings: Settings) -> d
         return row | {"notes": str(reason)}
     chao = estimators.richness(sample, method="chao", confidence_level=settings.confidence_level)
     richness = settings.estimate("richness", sample)
-    completeness = _cells("coverage", coverage) | _cells("chao2" if units else "chao1", chao)
-    # Without singletons, Chao's bound is the kinds seen, and would call the sample complete.
     is_filtered = richness.design == "filtered" and not is_known(richness)
-    row |= dict.fromkeys(completeness, math.nan) if is_filtered else completeness
+    row |= _cells("coverage", coverage, void=is_filtered)
+    # Without singletons, Chao's bound is the kinds seen, and would call the sample complete.
+    row |= _cells("chao2" if units else "chao1", chao, void=chao.design == "filtered")
     notes = list(coverage.notes)
     for q in orders:
         hill = settings.estimate("diversity", sample, q) if q else richness
@@ -72,8 +72,11 @@ def _diversity_row(sample: Sample, orders: list[float], settings: Settings) -> d
     return row | {"notes": " ".join(dict.fromkeys(notes))}
 
 
-def _cells(name: str, estimate: Estimate) -> dict[str, float]:
-    return {name + suffix: getattr(estimate, field) for field, suffix in _LIMITS.items()}
+def _cells(name: str, estimate: Estimate, void: bool = False) -> dict[str, float]:
+    return {
+        name + suffix: math.nan if void else getattr(estimate, field)
+        for field, suffix in _LIMITS.items()
+    }
 
 
 def overlap_table(similar: Table, shared: Table, unshared: Table) -> Table:

@@ -112,7 +112,7 @@ def headline(one: Estimates) -> str:
     """Say in one sentence how much a sample that is not empty lacks."""
     missing, words = one.missing_mass, one.words
     assert missing
-    if one.is_filtered:
+    if one.lacks_rare_kinds:
         return (
             f"Rare {words.kinds} are missing from the counts, "
             "so they cannot tell how complete this sample is."
@@ -140,20 +140,27 @@ def headline(one: Estimates) -> str:
 def headline_of_several(found: Sequence[Estimates]) -> str:
     """Say in one sentence how much several samples lack."""
     words, owner = words_of(found), whose(found)
-    masses = [one.missing_mass.value for one in found if one.missing_mass and one.has_coverage]
-    if not masses and any(one.is_filtered for one in found):
+    masses = [one.missing_mass for one in found if one.missing_mass and one.has_coverage]
+    if not masses and any(one.lacks_rare_kinds for one in found):
         return (
             f"Rare {words.kinds} are missing from this table, so it cannot tell how complete the "
             f"{owner}s are. They can still be compared at equal numbers of {words.effort}."
         )
     if not masses:
         return f"These {owner}s cannot tell how much they lack."
-    if words.prefer_coverage:
-        return (
-            f"Coverage is {_range([1 - mass for mass in masses])}: this share of further "
-            f"{_will_be(words)} that their {owner} already has."
-        )
-    return f"{_range(masses)} of further {_will_be(words)} that their {owner} lacks."
+    values, further = (
+        [mass.value for mass in masses],
+        f"of further {_will_be(words)} that their {owner}",
+    )
+    if not any(values):
+        sentence = f"At most {percent(max(mass.high for mass in masses))} {further} lacks."
+    elif words.prefer_coverage:
+        coverages = _range([1 - value for value in values])
+        sentence = f"Coverage is {coverages}: this share {further} already has."
+    else:
+        sentence = f"{_range(values)} {further} lacks."
+    others = len(found) - len(masses)
+    return sentence + f" That leaves out {counted(others, owner)} that cannot tell." * bool(others)
 
 
 def _will_be(words: Words) -> str:
