@@ -1,0 +1,92 @@
+"""Language models beside KenLM, whose lmplz, build_binary and query must be on the PATH.
+
+benchmarks/perplexity.py compares the models themselves.
+"""
+
+import re
+from functools import cache, partial
+
+import pytest
+
+from benchmarks import inputs
+from benchmarks.race import Race, process, unseen_command
+from unseen import ngrams
+
+
+def corpus():
+    """5.4 million words. Three stray bytes are dropped, which only we would decode."""
+
+    def write(path):
+        path.write_text(inputs.gcide().read_text("ascii", "ignore") + "\n")
+
+    return inputs.made_once("gcide-ascii.txt", write)
+
+
+def fresh(name):
+    """Return a path to write. Overwriting would time the file system's flush of the old file."""
+    (inputs.DATA / name).unlink(missing_ok=True)
+    return inputs.DATA / name
+
+
+def lmplz(to):
+    return process("lmplz", "-o", 5, "-S", "2G", "-T", inputs.DATA, "--text", corpus(), "--arpa", to)
+
+
+def train(method):
+    return unseen_command("lm", "train", corpus(), "--method", method, "-o", fresh("ours.arpa"))
+
+
+def arpa():
+    return inputs.made_once("gcide.arpa", lmplz)
+
+
+def binary():
+    return inputs.made_once("gcide.kenlm", lambda to: process("build_binary", arpa(), to))
+
+
+def quick():
+    return inputs.made_once("gcide.arrow", lambda to: ngrams.load(arpa()).save(to))
+
+
+def query(text):
+    printed = process("sh", "-c", 'query -v summary "$0" < "$1"', binary(), text).output
+    return float(re.search(rb"including OOVs:\s(\S+)", printed)[1])
+
+
+def same_header(*_):
+    with (inputs.DATA / "ours.arpa").open() as ours, (inputs.DATA / "theirs.arpa").open() as theirs:
+        return [next(ours) for _ in range(6)] == [next(theirs) for _ in range(6)]
+
+
+def peak(finished, _):
+    return f"peak {finished.peak_megabytes:.0f} MB"
+
+
+def races():
+    for method, target in [("kneser-ney", 3), ("fitted", 1.5)]:
+        peers = {"lmplz": lambda: lmplz(fresh("theirs.arpa"))}
+        name = f"`unseen lm train`, 5M words, order 5, `{method}`"
+        yield Race(name, partial(train, method), peers, target, same_header, peak)
+    yield Race(
+        "`unseen lm convert`, 560 MB of ARPA to the quick form",
+        lambda: unseen_command("lm", "convert", arpa(), fresh("ours.arrow")),
+        {"build_binary": lambda: process("build_binary", arpa(), fresh("theirs.kenlm"))},
+        target=2,
+        agree=lambda *_: (
+            ngrams.load(inputs.DATA / "ours.arrow").evaluate(corpus()).perplexity
+            == pytest.approx(query(corpus()))
+        ),
+        remark=peak,
+    )
+    line = inputs.made_once("one-line.txt", lambda to: to.write_text("the end of it\n"))
+    job = partial(unseen_command, "lm", "score", quick(), line)
+    yield Race("`unseen lm score`, open the quick form and score a line", job, remark=peak)
+    model = cache(lambda: ngrams.load(quick()))
+    yield Race(
+        "`Model.evaluate`, 5M words",
+        lambda: model().evaluate(corpus()).perplexity,
+        {"query": lambda: query(corpus())},
+        target=2,
+        agree=lambda ours, theirs: ours == pytest.approx(theirs),
+        remark=lambda *_: "in process; query is a whole process",
+    )
