@@ -29,7 +29,9 @@ def fresh(name):
 
 
 def lmplz(to):
-    return process("lmplz", "-o", 5, "-S", "2G", "-T", inputs.DATA, "--text", corpus(), "--arpa", to)
+    return process(
+        "lmplz", "-o", 5, "-S", "2G", "-T", inputs.DATA, "--text", corpus(), "--arpa", to
+    )
 
 
 def train(method):

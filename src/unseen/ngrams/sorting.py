@@ -32,7 +32,7 @@ def thread_spans(size: int) -> list[slice]:
 
 
 def sort_rows(rows: Ids, keys: Ids, key_count: int) -> Sorted:
-    """Sort rows of two numbers by their keys, which are below `key_count`."""
+    """Sort rows, of an even number of columns, by their keys, which are below `key_count`."""
     spans = thread_spans(len(rows))
     threads = range(len(spans))
     free = np.zeros((len(spans), key_count), np.int32)
@@ -75,7 +75,8 @@ def _distribute(rows: Ids, keys: Ids, free: Ids, target: Ids) -> None:
     last = len(keys) - 1
     for index in range(len(keys)):
         prefetch(free, integer_at(keys, min(index + 2 * AHEAD, last)))
-        prefetch(target, integer_at(free, keys[min(index + AHEAD, last)]))
+        prefetch(target, integer_at(free, keys[min(index + AHEAD, last)]) * rows.shape[1])
         key = np.uint32(keys[index])
-        target[np.uint32(free[key]), 0] = rows[index, 0]
+        for column in range(rows.shape[1]):
+            target[np.uint32(free[key]), column] = rows[index, column]
         free[key] += 1

@@ -113,15 +113,15 @@ def _halve(words: Ids, searches: Searches, running: int, found: Ids) -> int:
     """Take one step of each search, with no branch to guess. Return how many go on."""
     going_on = 0
     for index in range(running):
-        search = searches[index]
+        search = searches[np.uint64(index)]
         query, first, size, word = search.query, search.first, search.size, search.word
         middle = first + (size >> 1)
         there = integer_at(words, middle)
-        found[query] = middle if there == word else ABSENT
+        found[np.uint32(query)] = middle if there == word else ABSENT
         first = middle + 1 if there < word else first
         size = (size - (there < word)) >> 1
         prefetch(words, first + (size >> 1))
-        search = searches[going_on]
+        search = searches[np.uint64(going_on)]
         search.query, search.first, search.size, search.word = query, first, size, word
         going_on += (size > 0) & (there != word)
     return going_on

@@ -38,8 +38,8 @@ class BadLineError(Exception):
 
 def parse_lines(data: bytes, order: int) -> Lines:
     """Parse whole lines of n-grams."""
-    text, fields = make_tokenizer("fields", line_ends=True).cut(data)
-    most = len(fields) // (order + 2) + 1
+    text, fields = make_tokenizer("fields").cut(data)
+    most = len(fields) // (order + 1) + 1
     words, logs = np.empty((most * order, 2), np.int64), np.empty((2, most))
     lines = np.empty(most, np.int64)
     size, count, is_whole = _parse(text, fields, order, words, logs, lines)
@@ -59,26 +59,36 @@ def _parse(
     text: Bytes, fields: Ints, order: int, words: Ints, logs: Floats, lines: Ints
 ) -> tuple[int, int, bool]:
     """Return how many n-grams and lines there are before the first bad line, and if none is bad."""
-    size = line = first = 0
+    size = first = 0
+    line = _newlines(text, 0, fields[0, 0] if len(fields) else len(text))
     while first < len(fields):
-        end = first
-        while integer_at(text, fields[end, 0]) != _NEWLINE:
+        end, passed = first, 0
+        while not passed and end < len(fields):
             end += 1
-        if end > first:
-            numbers = end - first - order
-            if not 1 <= numbers <= 2:
-                return size, line, False
-            probability = _number(text, fields[first, 0], fields[first, 1])
-            backoff = _number(text, fields[end - 1, 0], fields[end - 1, 1]) if numbers == 2 else 0.0
-            if np.isnan(probability + backoff):
-                return size, line, False
-            logs[0, size], logs[1, size], lines[size] = probability, backoff, line
-            for word in range(order):
-                start, stop = fields[first + 1 + word, 0], fields[first + 1 + word, 1]
-                words[size * order + word, 0], words[size * order + word, 1] = start, stop
-            size += 1
-        first, line = end + 1, line + 1
+            passed = _newlines(
+                text, fields[end - 1, 1], fields[end, 0] if end < len(fields) else len(text)
+            )
+        numbers = end - first - order
+        probability = _number(text, fields[first, 0], fields[first, 1])
+        backoff = _number(text, fields[end - 1, 0], fields[end - 1, 1]) if numbers == 2 else 0.0
+        if not 1 <= numbers <= 2 or np.isnan(probability + backoff):
+            return size, line, False
+        logs[0, size], logs[1, size], lines[size] = probability, backoff, line
+        for word in range(order):
+            source, target = np.uint64(first + 1 + word), np.uint64(size * order + word)
+            words[target, 0], words[target, 1] = fields[source, 0], fields[source, 1]
+        size, first, line = size + 1, end, line + passed
     return size, line, True
+
+
+@inline
+def _newlines(text: Bytes, start: int, stop: int) -> int:
+    if stop == start + 1:
+        return int(integer_at(text, start) == _NEWLINE)
+    found = 0
+    for place in range(start, stop):
+        found += integer_at(text, place) == _NEWLINE
+    return found
 
 
 @inline

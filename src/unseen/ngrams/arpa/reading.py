@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -33,14 +33,24 @@ _UNKNOWN = re.compile(rb"<unk>(?<=\s<unk>)(?=\s)")
 _MOST_LOG_PROBABILITY = 1e-3
 
 
+# The columns of an entry. The last two hold the bits of `Logs`.
+_CONTEXT, _WORD, _PROBABILITY, _BACKOFF = range(4)
+
+
 class _Entries(NamedTuple):
     """N-grams in the order of the file."""
 
-    contexts: Ids
-    words: Ids
-    log_probabilities: Logs
-    backoffs: Logs
+    rows: Ids
     lines: Ints
+
+    @classmethod
+    def of(cls, contexts: Any, words: Any, probabilities: Any, backoffs: Any, lines: Any) -> Self:
+        logs = as_logs(np.minimum(probabilities, 0)), as_logs(backoffs)
+        return cls(np.column_stack([contexts, words, *(log.view(np.int32) for log in logs)]), lines)
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def read_arpa(chunks: Iterator[bytes], name: str) -> tuple[Trie, Lexicon, Tokenization]:
@@ -111,19 +121,14 @@ class _File:
     @staticmethod
     def _cut(chunks: Iterable[bytes]) -> Iterator[bytes | str]:
         for chunk in chunks:
-            start = 0
-            while (heading := _next_heading(chunk, start)) >= 0:
+            start, text = 0, np.frombuffer(chunk, np.uint8)
+            slashes = np.flatnonzero(text == ord("\\"))
+            # Before the first byte stands the last, which is a line end too.
+            for heading in slashes[text[slashes - 1] == ord("\n")].tolist():
                 yield chunk[start:heading]
                 start = chunk.find(b"\n", heading) + 1 or len(chunk)
                 yield chunk[heading:start].decode(errors="replace").strip()
             yield chunk[start:]
-
-
-def _next_heading(chunk: bytes, start: int) -> int:
-    if chunk.startswith(b"\\", start):
-        return start
-    found = chunk.find(b"\n\\", start)
-    return found + (found >= 0)
 
 
 def _read_counts(file: _File) -> list[int]:
@@ -156,15 +161,15 @@ class _Builder:
     def read_section(self, order: int, size: int) -> None:
         file = self._file
         file.expect(f"\\{order}-grams:")
-        parts: Iterable[bytes] = file.body()
+        parts: Iterable[bytes] = chain(file.body(), [b""])  # a section may be empty
         if order == 1:
             parts = [text := b"".join(parts)]
             self._is_upper_unknown = not _UNKNOWN.search(text) and bool(_UPPER_UNKNOWN.search(text))
         entries = self._gather(parts, lambda part: self._parse(part, order))
         file.check_not_cut()
-        if len(entries.words) != size:
+        if len(entries.rows) != size:
             raise file.error(
-                f"{len(entries.words):,} {order}-grams end here, but the header says {size:,}"
+                f"{len(entries.rows):,} {order}-grams end here, but the header says {size:,}"
             )
         self._add_level(self._with_markers(entries) if order == 1 else entries)
 
@@ -176,13 +181,13 @@ class _Builder:
     ) -> _Entries:
         gathered = []
         try:
-            for entries, count in map_on_threads(parse, chain(parts, [b""]), available_cores()):
+            for entries, count in map_on_threads(parse, parts, available_cores()):
                 gathered.append(entries._replace(lines=entries.lines + self._file.line))
                 self._file.line += count
         except BadLineError as error:
             line, problem = error.args
             raise self._file.error(problem, self._file.line + line) from None
-        return _Entries(*map(np.concatenate, zip(*gathered, strict=True)))
+        return _Entries.join(gathered)
 
     def _parse(self, part: bytes, order: int) -> tuple[_Entries, int]:
         lines = parse_lines(
@@ -191,12 +196,12 @@ class _Builder:
         _refuse(lines, lines.log_probabilities > _MOST_LOG_PROBABILITY, "has a probability above 1")
         _refuse(lines, lines.backoffs > -LEAST_LOG, "has a back-off weight too large to be one")
         if order == 1:
-            words = self.lexicon.add(lines.words) if part else np.zeros(0, np.int32)
+            words = self.lexicon.add(lines.words)
             contexts = np.zeros_like(words)
         else:
             contexts, words = self._look_up(lines, order)
-        logs = as_logs(np.minimum(lines.log_probabilities, 0)), as_logs(lines.backoffs)
-        return _Entries(contexts, words, *logs, lines.lines), lines.line_count
+        entries = _Entries.of(contexts, words, lines.log_probabilities, lines.backoffs, lines.lines)
+        return entries, lines.line_count
 
     def _look_up(self, lines: Lines, order: int) -> tuple[Ids, Ids]:
         """Return the context of each n-gram, and its last word."""
@@ -206,34 +211,30 @@ class _Builder:
         for level, words in zip(self._levels[1:], ids[1:-1], strict=True):
             contexts = children_of(level.starts, level.words, contexts, words)
         _refuse(lines, contexts == ABSENT, f"does not begin with one of the {order - 1}-grams")
-        return contexts, ids[-1].copy()
+        return contexts, ids[-1]
 
     def _with_markers(self, unigrams: _Entries) -> _Entries:
         """Give ``<unk>`` the least probability if the model has none, as KenLM does."""
         for marker in (START, END):
-            if marker not in unigrams.words:
+            if marker not in unigrams.rows[:, _WORD]:
                 raise self._file.error(f"the 1-grams end here, and lack {MARKERS[marker]}")
-        if UNKNOWN in unigrams.words:
+        if UNKNOWN in unigrams.rows[:, _WORD]:
             return unigrams
-        unknown = 0, UNKNOWN, LEAST_LOG, 0, 0
-        columns: Any = zip(unigrams, unknown, strict=True)
-        return _Entries(*(np.insert(column, 0, cell) for column, cell in columns))
+        unknown = np.array([[0], [UNKNOWN], [LEAST_LOG], [0], [0]], np.int32)
+        return _Entries.join([unigrams, _Entries.of(*unknown)])
 
     def _add_level(self, entries: _Entries) -> None:
-        rows = np.column_stack([entries.contexts, np.arange(len(entries.words), dtype=np.int32)])
-        rows = sort_rows(rows, entries.words, len(self.lexicon)).rows
-        starts, rows = sort_rows(rows, rows[:, 0].copy(), len(self._backoffs))
-        contexts, ranks = rows.T
-        level = Level(
-            starts, entries.words[ranks], entries.log_probabilities[ranks], self._backoffs
-        )
-        repeats = np.flatnonzero(
-            (level.words[1:] == level.words[:-1]) & (contexts[1:] == contexts[:-1])
-        )
-        for first, second in (entries.lines[ranks[at : at + 2]] for at in repeats[:1]):
+        rows = sort_rows(entries.rows, entries.rows[:, _WORD].copy(), len(self.lexicon)).rows
+        starts, rows = sort_rows(rows, rows[:, _CONTEXT].copy(), len(self._backoffs))
+        ngrams = rows.view(np.int64)[:, 0]  # the context and the word as one number
+        for repeat in ngrams[1:][ngrams[1:] == ngrams[:-1]][:1]:
+            first, second = entries.lines[entries.rows.view(np.int64)[:, 0] == repeat][:2]
             raise self._file.error(f"this n-gram is on line {first:,} already", second)
-        self._levels.append(level)
-        self._backoffs = entries.backoffs[ranks]
+        probabilities, backoffs = (
+            rows[:, at].view(np.float32).copy() for at in (_PROBABILITY, _BACKOFF)
+        )
+        self._levels.append(Level(starts, rows[:, _WORD].copy(), probabilities, self._backoffs))
+        self._backoffs = backoffs
 
 
 def _refuse(lines: Lines, is_bad: Mask, problem: str) -> None:
