@@ -3,9 +3,11 @@
 benchmarks/perplexity.py compares the models themselves.
 """
 
+import os
 import re
 from functools import cache, partial
 
+import numpy as np
 import pytest
 
 from benchmarks import inputs
@@ -20,6 +22,22 @@ def corpus():
         path.write_text(inputs.gcide().read_text("ascii", "ignore") + "\n")
 
     return inputs.made_once("gcide-ascii.txt", write)
+
+
+def random_words(millions):
+    """Lines of 20 independent words of Zipf frequency: far more distinct n-grams than real text."""
+
+    def write(path):
+        rng, kinds = np.random.default_rng(0), 1_000_000
+        words = np.array([b"%x " % (16 + rank) for rank in range(kinds)] + [b"\n"])
+        cdf = np.cumsum(1 / np.arange(1, kinds + 1))
+        with path.open("wb") as file:
+            for _ in range(millions):
+                ranks = cdf.searchsorted(rng.random((50_000, 21)) * cdf[-1])
+                ranks[:, -1] = kinds
+                file.write(words[ranks].tobytes().replace(b"\0", b""))
+
+    return inputs.made_once(f"random-words-{millions}.txt", write)
 
 
 def fresh(name):
@@ -92,3 +110,9 @@ def races():
         agree=lambda ours, theirs: ours == pytest.approx(theirs),
         remark=lambda *_: "in process; query is a whole process",
     )
+    for millions in (5, 100):
+        yield Race(
+            f"`unseen lm train`, {millions}M random words, ARPA discarded",
+            lambda n=millions: unseen_command("lm", "train", random_words(n), "-o", os.devnull),
+            remark=peak,
+        )

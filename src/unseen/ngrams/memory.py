@@ -19,7 +19,8 @@ _PER_MODEL_NGRAM = 16
 _PER_COLUMN = 4
 _FITTED_PER_TOKEN = 4
 _FITTED_PER_NGRAM = 8
-_MARGIN = 1.05
+# The allocator keeps the small arrays that are freed, and gives back the large ones.
+_SLACK_SHARE, _MOST_SLACK = 0.35, 3e8
 
 # One distinct n-gram in so many is looked at, which tells the number of a million within 2%.
 _SAMPLED = 256
@@ -81,7 +82,8 @@ class MemoryCheck:
         smoothing += _PER_COUNTED_NGRAM * longer + _PER_TOKEN_SORTED * tokens * (longer > 0)
         joining = (_PER_MODEL_NGRAM + _PER_COLUMN) * kept.sum()
         text = (_PER_TOKEN + _FITTED_PER_TOKEN * self._is_fitted) * tokens + _PER_WORD * words
-        return _MARGIN * (text + max(_PER_TOKEN_SORTING * tokens, *sorting, *smoothing, joining))
+        held = text + max(_PER_TOKEN_SORTING * tokens, *sorting, *smoothing, joining)
+        return held + min(_SLACK_SHARE * held, _MOST_SLACK)
 
 
 def _size(size: float) -> str:

@@ -20,7 +20,7 @@ DECIMALS = 7
 LEAST_LOG = -100.0
 
 # So many searches run in step: enough to hide their cache misses, few enough to stay in L1.
-_SEARCHES = 256
+_SEARCHES = 64
 SEARCH = np.dtype([(field, np.int32) for field in ("query", "first", "size", "word")])
 Searches: TypeAlias = NDArray[np.void]
 
@@ -117,8 +117,9 @@ def _halve(words: Ids, searches: Searches, running: int, found: Ids) -> int:
         query, first, size, word = search.query, search.first, search.size, search.word
         middle = first + (size >> 1)
         there = integer_at(words, middle)
-        found[np.uint32(query)] = middle if there == word else ABSENT
-        first = middle + 1 if there < word else first
+        # As arithmetic, since LLVM would turn a choice that waits for memory into a branch.
+        found[np.uint32(query)] = ABSENT + (middle - ABSENT) * (there == word)
+        first += (middle + 1 - first) * (there < word)
         size = (size - (there < word)) >> 1
         prefetch(words, first + (size >> 1))
         search = searches[np.uint64(going_on)]

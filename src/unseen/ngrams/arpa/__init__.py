@@ -9,6 +9,6 @@ r"""ARPA files: the text in which toolkits exchange back-off models.
     ...
     \end\
 
-`reading` and `writing` handle the sections, `parsing` and `formatting` their lines, and `comment`
-what the format has no place for.
+`reading` builds a model from `sections`, whose lines `parsing` takes apart. `writing` does the
+reverse, and `comment` carries what the format has no place for.
 """

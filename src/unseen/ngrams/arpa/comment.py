@@ -10,7 +10,6 @@ from typing import NamedTuple, Self
 from unseen.ngrams.corpus import Tokenization
 
 _COMMENT = re.compile(rb"^# unseen: tokens=(fields|words|chars)( keep-case)?( escaped)?\s*$", re.M)
-_WHITE_SPACE = re.compile(rb"[\0\t\r ]")
 _TO_ESCAPE = re.compile(rb"[\0\t\r ]|<(?=U\+)")
 _ESCAPE = re.compile(rb"<U\+00(00|09|0D|20|3C)>")
 
@@ -21,7 +20,7 @@ class Comment(NamedTuple):
 
     @classmethod
     def of_words(cls, words: bytes, tokenization: Tokenization) -> Self:
-        return cls(tokenization, bool(_WHITE_SPACE.search(words)))
+        return cls(tokenization, any(space in words for space in b"\0\t\r "))
 
     @classmethod
     def find(cls, preamble: bytes) -> Self:

@@ -10,11 +10,11 @@ import numpy as np
 from unseen.core import InputError, Ints, available_cores, map_on_threads
 from unseen.ngrams.arpa.comment import Comment, unescape
 from unseen.ngrams.arpa.parsing import BadLineError, Lines, parse_lines
+from unseen.ngrams.arpa.sections import Sections, read_counts
 from unseen.ngrams.corpus import Tokenization
-from unseen.ngrams.sorting import sort_rows
+from unseen.ngrams.sorting import Sorted, sort_rows
 from unseen.ngrams.trie import (
     LEAST_LOG,
-    MOST_ORDER,
     Level,
     Logs,
     Trie,
@@ -25,7 +25,6 @@ from unseen.ngrams.trie import (
 from unseen.ngrams.words import ABSENT, END, MARKERS, START, UNKNOWN, Ids, Lexicon, Mask
 
 _DATA = re.compile(rb"^\\data\\[ \t\r]*\n", re.MULTILINE)
-_COUNT = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})")
 # SRILM and KenLM take this spelling of the unknown word too.
 _UPPER_UNKNOWN = re.compile(rb"<UNK>(?<=\s<UNK>)(?=\s)")
 _UNKNOWN = re.compile(rb"<unk>(?<=\s<unk>)(?=\s)")
@@ -34,7 +33,7 @@ _MOST_LOG_PROBABILITY = 1e-3
 
 
 # The columns of an entry. The last two hold the bits of `Logs`.
-_CONTEXT, _WORD, _PROBABILITY, _BACKOFF = range(4)
+_WORD, _CONTEXT, _PROBABILITY, _BACKOFF = range(4)
 
 
 class _Entries(NamedTuple):
@@ -46,7 +45,7 @@ class _Entries(NamedTuple):
     @classmethod
     def of(cls, contexts: Any, words: Any, probabilities: Any, backoffs: Any, lines: Any) -> Self:
         logs = as_logs(np.minimum(probabilities, 0)), as_logs(backoffs)
-        return cls(np.column_stack([contexts, words, *(log.view(np.int32) for log in logs)]), lines)
+        return cls(np.column_stack([words, contexts, *(log.view(np.int32) for log in logs)]), lines)
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
@@ -63,9 +62,9 @@ def read_arpa(chunks: Iterator[bytes], name: str) -> tuple[Trie, Lexicon, Tokeni
             f"{name} is not a language model: an ARPA file starts with the line \\data\\. If it is "
             "another toolkit's own form, have that toolkit write it as ARPA."
         )
-    file = _File(chain([first[data.end() :]], chunks), name, preamble.count(b"\n") + 2)
+    file = Sections(chain([first[data.end() :]], chunks), name, preamble.count(b"\n") + 2)
     model = _Builder(file)
-    for order, size in enumerate(_read_counts(file), 1):
+    for order, size in enumerate(read_counts(file), 1):
         model.read_section(order, size)
     file.expect("\\end\\")
     file.finish()
@@ -77,81 +76,10 @@ def read_arpa(chunks: Iterator[bytes], name: str) -> tuple[Trie, Lexicon, Tokeni
     return model.finish(), lexicon, comment.tokenization
 
 
-class _File:
-    """Hands out the lines between *headings*, which are the lines that start with a backslash."""
-
-    def __init__(self, chunks: Iterable[bytes], name: str, line: int) -> None:
-        self._parts, self._name = self._cut(chunks), name
-        self._heading: str | None = None
-        #: The number of the next line. Whoever takes a `body` moves it on.
-        self.line = line
-
-    def body(self) -> Iterator[bytes]:
-        """Yield the text up to the next heading."""
-        self._heading = None
-        for part in self._parts:
-            if isinstance(part, str):
-                self._heading = part
-                return
-            yield part
-
-    def expect(self, heading: str) -> None:
-        self.check_not_cut()
-        if self._heading != heading:
-            raise self.error(f"expected {heading}, but found {self._heading:.80}")
-        self.line += 1
-
-    def check_not_cut(self) -> None:
-        if self._heading is None:
-            raise self.error(
-                "the file ends here, without \\end\\, so it is cut short", self.line - 1
-            )
-
-    def finish(self) -> None:
-        """Read on to the end, which is where a compressed file is checked."""
-        if any(part.strip() for part in self.body()) or self._heading:
-            raise self.error("more text follows \\end\\", self.line - 1)
-
-    def error(self, problem: str, line: int | None = None) -> InputError:
-        return InputError(
-            f"{self._name}, line {line or self.line:,}: {problem}. "
-            "Copy the model again, or have its toolkit write it anew."
-        )
-
-    @staticmethod
-    def _cut(chunks: Iterable[bytes]) -> Iterator[bytes | str]:
-        for chunk in chunks:
-            start, text = 0, np.frombuffer(chunk, np.uint8)
-            slashes = np.flatnonzero(text == ord("\\"))
-            # Before the first byte stands the last, which is a line end too.
-            for heading in slashes[text[slashes - 1] == ord("\n")].tolist():
-                yield chunk[start:heading]
-                start = chunk.find(b"\n", heading) + 1 or len(chunk)
-                yield chunk[heading:start].decode(errors="replace").strip()
-            yield chunk[start:]
-
-
-def _read_counts(file: _File) -> list[int]:
-    counts: list[int] = []
-    for part in file.body():
-        for line in map(bytes.strip, part.split(b"\n")[:-1]):
-            if line:
-                match = _COUNT.fullmatch(line)
-                if not match or int(match[1]) != len(counts) + 1:
-                    found = line[:80].decode(errors="replace")
-                    raise file.error(f"expected ngram {len(counts) + 1}=COUNT, but found {found!r}")
-                counts.append(int(match[2]))
-            file.line += 1
-    file.check_not_cut()
-    if not 1 <= len(counts) <= MOST_ORDER:
-        raise file.error(f"there are counts of {len(counts)} orders, not of 1 to {MOST_ORDER}")
-    return counts
-
-
 class _Builder:
     """Turns one section after another into levels."""
 
-    def __init__(self, file: _File) -> None:
+    def __init__(self, file: Sections) -> None:
         self._file, self.lexicon = file, Lexicon()
         self._levels: list[Level] = []
         # Those of the last level, which are the next one's contexts.
@@ -224,17 +152,32 @@ class _Builder:
         return _Entries.join([unigrams, _Entries.of(*unknown)])
 
     def _add_level(self, entries: _Entries) -> None:
-        rows = sort_rows(entries.rows, entries.rows[:, _WORD].copy(), len(self.lexicon)).rows
-        starts, rows = sort_rows(rows, rows[:, _CONTEXT].copy(), len(self._backoffs))
-        ngrams = rows.view(np.int64)[:, 0]  # the context and the word as one number
-        for repeat in ngrams[1:][ngrams[1:] == ngrams[:-1]][:1]:
-            first, second = entries.lines[entries.rows.view(np.int64)[:, 0] == repeat][:2]
-            raise self._file.error(f"this n-gram is on line {first:,} already", second)
+        starts, rows = _sort_by(_CONTEXT, entries.rows, len(self._backoffs))
+        if len(_out_of_order(rows)):  # toolkits seldom leave the words of a context so
+            rows = _sort_by(_WORD, rows, len(self.lexicon)).rows
+            starts, rows = _sort_by(_CONTEXT, rows, len(self._backoffs))
+            for repeat in _out_of_order(rows)[:1]:
+                first, second = entries.lines[_keys(entries.rows) == repeat][:2]
+                raise self._file.error(f"this n-gram is on line {first:,} already", second)
         probabilities, backoffs = (
             rows[:, at].view(np.float32).copy() for at in (_PROBABILITY, _BACKOFF)
         )
         self._levels.append(Level(starts, rows[:, _WORD].copy(), probabilities, self._backoffs))
         self._backoffs = backoffs
+
+
+def _sort_by(column: int, rows: Ids, key_count: int) -> Sorted:
+    return sort_rows(rows, rows[:, column].copy(), key_count)
+
+
+def _keys(rows: Ids) -> Ints:
+    """Read each entry's context and word as one number, which sorts as they do."""
+    return rows.view(np.int64)[:, 0]
+
+
+def _out_of_order(rows: Ids) -> Ints:
+    keys = _keys(rows)
+    return keys[1:][keys[1:] <= keys[:-1]]
 
 
 def _refuse(lines: Lines, is_bad: Mask, problem: str) -> None:
