@@ -29,10 +29,11 @@ def arpa(model, folder):
         "".join(f"{line}\r\n" for line in LINES).encode("utf-8-sig"),
         "".join(f"{line}\n" for line in LINES).encode("utf-16"),
         "".join(f" {line}\t\n".replace(" ", " \t ") for line in LINES).encode(),
+        "".join(f"{line}\r" for line in LINES).encode(),
         "".join(f"<s> {line} </s>\n" for line in LINES).encode(),
         gzip.compress("".join(f"{line}\n" for line in LINES).encode()),
     ],
-    ids=["no last line end", "windows", "utf-16", "tabs", "markers", "gzip"],
+    ids=["no last line end", "windows", "utf-16", "tabs", "old mac", "markers", "gzip"],
 )
 def test_a_file_gives_the_model_of_its_sentences(data, tmp_path):
     (tmp_path / "text").write_bytes(data)
@@ -133,20 +134,20 @@ def test_a_corpus_past_the_memory_limit_is_refused_before_it_is_read(tmp_path):
     letters = rng.integers(ord("a"), ord("z") + 1, (200_000, 20, 3), np.uint8)
     letters[:, :, 2], letters[:, -1, 2] = ord(" "), ord("\n")
     (tmp_path / "text").write_bytes(letters.tobytes())
-    with pytest.raises(InputError, match=r"needs about \d+MB .* limit is 100MB") as refusal:
+    with pytest.raises(InputError, match=r"needs up to \d+MB .* limit is 100MB") as refusal:
         train(
             tmp_path / "text", order=8, memory_limit="100MB", progress=lambda n, _: read.append(n)
         )
     assert max(read) < letters.size
     # Nearly every n-gram from order 3 up is new, and the finished model alone takes 16 bytes each.
     model_megabytes = 16 * 200_000 * sum(range(15, 21)) / 1e6
-    needed = int(re.search(r"about (\d+)", str(refusal.value))[1])
+    needed = int(re.search(r"up to (\d+)", str(refusal.value))[1])
     assert model_megabytes < needed < 2.5 * model_megabytes
 
 
 def test_a_repetitive_corpus_is_not_refused_for_its_length():
     rng = np.random.default_rng(0)
     repetitive, varied = (rng.integers(3, kinds, 10**6, np.int32) for kinds in (5, 1000))
-    MemoryCheck(10**8, [0] * 10, is_fitted=True)([repetitive], 5, 1)
+    MemoryCheck(10**8, [0] * 10, "fitted")([repetitive], 5, 1)
     with pytest.raises(InputError, match="needs over"):
-        MemoryCheck(10**8, [0] * 10, is_fitted=True)([varied], 1000, None)
+        MemoryCheck(10**8, [0] * 10, "fitted")([varied], 1000, None)

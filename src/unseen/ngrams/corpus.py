@@ -106,7 +106,9 @@ def named_tokens(
             for chunk in tokenizer.checked(map(itemgetter(1), own), name)
         )
         yield from map_on_threads(
-            lambda named: (named[0], _split(tokenizer, named[1])), checked, available_cores()
+            lambda named: (named[0], _split(tokenizer, _with_newlines(named[1]))),
+            checked,
+            available_cores(),
         )
         return
     while sentences := list(islice(entries, _BATCH_SENTENCES)):
@@ -122,6 +124,13 @@ def describe(text: Text) -> str:
 
 def _split(tokenizer: Tokenizer, lines: bytes) -> Tokens:
     return cast(Tokens, tokenizer.split(lines))
+
+
+def _with_newlines(lines: bytes) -> bytes:
+    """A lone return is white space, as in KenLM, except in a text that has no other line ends."""
+    if lines.find(b"\n", 0, -1) >= 0:
+        return lines
+    return lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _as_paths(entries: Iterable[Any]) -> list[Path]:

@@ -67,9 +67,9 @@ def count_orders(text: Ids, vocabulary_size: int, order: int) -> Iterator[Counte
         # Nothing stands before an opener.
         occurrences = occurrences[longer.counts[: longer.openers].sum() :]
         if longer.order == order:
-            del occurrences
+            del occurrences, text
         yield _adjust(counted, longer)
-        counted = longer
+        counted = longer._replace(words=counted.words[longer.suffixes])
     yield counted
 
 
@@ -113,7 +113,8 @@ def _group(contexts: Counted, occurrences: Ids) -> Counted:
     size = _number_runs(contexts, occurrences, starts, suffixes)
     suffixes = suffixes[:size]  # the rest was never touched, and takes no memory
     counts, bursts = _tally(occurrences, size)
-    words, openers = contexts.words[suffixes], int(starts[contexts.openers])
+    # Memory peaks while the order below is smoothed, so the words are looked up after that.
+    words, openers = np.empty(0, np.int32), int(starts[contexts.openers])
     return Counted(contexts.order + 1, starts, words, counts, suffixes, bursts, openers, counts)
 
 

@@ -10,15 +10,14 @@ from unseen.ngrams.words import END, MOST_IDS, Ids
 
 # The bytes that training holds, as `counts`, `smoothing` and `trie` lay them out.
 _PER_WORD = 160  # in the lexicon, and in the counters of the sorts
-_PER_TOKEN = 4
-_PER_TOKEN_SORTED = 8
-_PER_TOKEN_SORTING = 20
-_PER_COUNTED_NGRAM = 21
-_PER_PROBABILITY = 8
-_PER_MODEL_NGRAM = 16
+_PER_TOKEN_SORTING = 24
+_PER_TOKEN_SORTED = 12
+_PER_NGRAM_COUNTED = 17
+_PER_NGRAM_WAITING = 13  # counted, while the order below is smoothed
+_PER_NGRAM_DONE = 16
 _PER_COLUMN = 4
-_FITTED_PER_TOKEN = 4
-_FITTED_PER_NGRAM = 8
+#: Beside the model, an order hands so many columns on to the next.
+_HANDED_ON = {"fitted": 2, "katz": 2}
 # The allocator keeps the small arrays that are freed, and gives back the large ones.
 _SLACK_SHARE, _MOST_SLACK = 0.35, 3e8
 
@@ -31,8 +30,9 @@ _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 class MemoryCheck:
     """Counts a sample of the n-grams, picked by their hashes, once memory might be short."""
 
-    def __init__(self, limit: int, thresholds: Sequence[int], is_fitted: bool) -> None:
-        self._limit, self._thresholds, self._is_fitted = limit, thresholds, is_fitted
+    def __init__(self, limit: int, thresholds: Sequence[int], method: str) -> None:
+        self._limit, self._thresholds = limit, thresholds
+        self._handed_on = _PER_COLUMN * _HANDED_ON.get(method, 1)
         self._samples: list[list[np.ndarray]] = [[] for _ in thresholds]
 
     def __call__(self, parts: list[Ids], words: int, share_read: float | None) -> None:
@@ -51,9 +51,9 @@ class MemoryCheck:
             distinct[index], kept[index] = len(counts), np.count_nonzero(counts > threshold)
         needed = self._needed(tokens, words, _SAMPLED * distinct, _SAMPLED * kept)
         if needed > self._limit:
-            amount = (
-                f"about {_size(needed / share_read)}" if share_read else f"over {_size(needed)}"
-            )
+            # New n-grams grow rarer as a text goes on, so the whole needs no more than its share.
+            bound = "over" if not share_read else "up to" if share_read < 1 else "about"
+            amount = f"{bound} {_size(needed / (share_read or 1))}"
             raise InputError(
                 f"Training on this text needs {amount} of memory, and the limit is "
                 f"{_size(self._limit)}. Raise --memory-limit (memory_limit), lower the order, "
@@ -74,15 +74,14 @@ class MemoryCheck:
     def _needed(self, tokens: int, words: int, distinct: Floats, kept: Floats) -> float:
         """Return the peak, which comes as an order is sorted or smoothed, or as they are joined."""
         shorter, longer = np.append(0, distinct[:-1]), np.append(distinct[1:], 0)
-        done = _PER_MODEL_NGRAM * (kept.cumsum() - kept) + _PER_PROBABILITY * shorter
-        extra = _FITTED_PER_NGRAM * self._is_fitted
-        own = (_PER_COUNTED_NGRAM + extra) * distinct
-        sorting = (done + own + _PER_TOKEN_SORTING * tokens)[:-1]
-        smoothing = done + own + (_PER_PROBABILITY + _PER_COLUMN) * distinct
-        smoothing += _PER_COUNTED_NGRAM * longer + _PER_TOKEN_SORTED * tokens * (longer > 0)
-        joining = (_PER_MODEL_NGRAM + _PER_COLUMN) * kept.sum()
-        text = (_PER_TOKEN + _FITTED_PER_TOKEN * self._is_fitted) * tokens + _PER_WORD * words
-        held = text + max(_PER_TOKEN_SORTING * tokens, *sorting, *smoothing, joining)
+        done = _PER_NGRAM_DONE * (kept.cumsum() - kept) + self._handed_on * shorter
+        counted = done + _PER_NGRAM_COUNTED * distinct
+        sorting = counted[:-1] + _PER_TOKEN_SORTING * tokens
+        smoothing = counted + (3 * _PER_COLUMN + self._handed_on) * distinct
+        smoothing += _PER_NGRAM_WAITING * longer
+        smoothing[:-2] += _PER_TOKEN_SORTED * tokens
+        joining = (_PER_NGRAM_DONE + _PER_COLUMN) * kept.sum()
+        held = _PER_WORD * words + max(_PER_TOKEN_SORTING * tokens, *sorting, *smoothing, joining)
         return held + min(_SLACK_SHARE * held, _MOST_SLACK)
 
 

@@ -111,13 +111,16 @@ class Model(Predictor):
             sentences += int(np.count_nonzero(batch.ids == END))
 
     def log10_probability(self, sentence: Sentence) -> float:
-        """Return the log probability of one whole sentence, as KenLM's ``Model.score`` does."""
+        """Return the log probability of one whole sentence, as KenLM's ``Model.score`` does.
+
+        For many sentences, `score` is some twenty times as fast.
+        """
         return float(score_ids(self._trie, self._ids(sentence)).log_probabilities.sum())
 
     def word_probability(self, word: str, after: Sentence = "") -> float:
         """Return the probability that a sentence which begins with `after` goes on with `word`.
 
-        The word ``</s>`` ends the sentence.
+        `word` is one token, spelled as in `vocabulary`; ``</s>`` ends the sentence.
         """
         ids = self._ids(after)
         ids[-1] = self._lexicon.find(self._tokenization.sentence([word]))[0]

@@ -63,7 +63,7 @@ def is_kept(counted: Counted, threshold: int) -> Mask:
 def _smooth_order(
     counted: Counted, rule: Rule, prior: float, kept: Mask, shorter: Floats, is_last: bool
 ) -> tuple[Level, Floats]:
-    """Return a level, and its probabilities in full precision for the next order to build on."""
+    """Return a level, and its plain probabilities for the next order to build on."""
     size = len(counted.words)
     level = Level(
         counted.starts,
@@ -71,13 +71,14 @@ def _smooth_order(
         np.empty(size, np.float32),
         np.empty(len(counted.starts) - 1, np.float32),
     )
-    probabilities = np.empty(0 if is_last else size)
+    # Backing off takes sums of them from 1, which would leave too few of a float32's digits.
+    probabilities = np.empty(0 if is_last else size, np.float64 if rule.backs_off else np.float32)
 
     def smooth_piece(piece: Piece) -> None:
         shares = rule.split(piece.ngrams)
         if not kept[piece.ngrams].all():
             shares = shares.pruned(~kept[piece.ngrams])
-        lower = shorter.take(counted.suffixes[piece.ngrams])
+        lower = shorter.take(counted.suffixes[piece.ngrams]).astype(np.float64, copy=False)
         output = _Output(np.empty(len(lower)), np.empty(len(piece.starts) - 1))
         _interpolate(piece.starts, shares, lower, prior, rule.backs_off, output)
         level.log_probabilities[piece.ngrams] = _log10(output.probabilities)

@@ -25,6 +25,9 @@ from unseen.ngrams.smoothing import smooth
 from unseen.ngrams.trie import MOST_ORDER
 from unseen.ngrams.words import END, MARKERS, UNKNOWN, Ids, Lexicon
 
+# Past this the model is uniform to the last digit, and sums would overflow in the end.
+_MOST_ALPHA = 1e30
+
 
 class _Job(NamedTuple):
     text: Ids
@@ -133,21 +136,21 @@ def train(
     thresholds = _thresholds(prune, whole_number(order, "order", least=1, most=MOST_ORDER))
     if alpha is not None and method != "add-alpha":
         raise InputError('alpha belongs to method="add-alpha" (--method add-alpha).')
-    alpha = positive_number(1 if alpha is None else alpha, "alpha")
+    alpha = min(positive_number(1 if alpha is None else alpha, "alpha"), _MOST_ALPHA)
     if vocabulary_size is not None:
         vocabulary_size = whole_number(vocabulary_size, "vocabulary_size", least=1)
     limit = available_memory() if memory_limit is None else memory_budget(memory_limit)
     tokenization = Tokenization(tokens, bool(keep_case) and tokens == "words")
 
     lexicon = _given_words(vocabulary, tokenization, encoding)
-    check = MemoryCheck(limit, thresholds, is_fitted=method == "fitted")
+    check = MemoryCheck(limit, thresholds, method)
     ids = _read(text, tokenization, lexicon, vocabulary is None, check, encoding, progress)
     if vocabulary_size is not None:
         ids, lexicon = _keep_commonest(ids, lexicon, vocabulary_size)
-    job = _Job(ids, len(lexicon), thresholds, alpha)
-    trie, words = smooth(
-        count_orders(ids, len(lexicon), len(thresholds)), make_method(job), thresholds
-    )
+    smoothing = make_method(_Job(ids, len(lexicon), thresholds, alpha))
+    orders = count_orders(ids, len(lexicon), len(thresholds))
+    del ids  # so that counting can free the text
+    trie, words = smooth(orders, smoothing, thresholds)
     return Model(trie, lexicon.only(words) if len(words) < len(lexicon) else lexicon, tokenization)
 
 

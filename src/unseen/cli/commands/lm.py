@@ -1,6 +1,7 @@
 """`unseen lm`."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -112,6 +113,8 @@ def train(files: tuple[str, ...], output: str, format: str | None, **options: An
     """
     if output == "-" and sys.stdout.isatty():
         raise click.UsageError("Name the model's file, as in -o model.arpa.")
+    if not Path(output).expanduser().parent.is_dir():  # better now than after the work
+        raise click.UsageError(f"The folder of {output} does not exist. Make it first.")
     with progress_bar("Training") as progress:
         model = ngrams.train(_inputs(files), progress=progress, **options)
     _save(model, output, format)
