@@ -1,6 +1,7 @@
 """Files, or sentences in memory, as batches of word ids."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -99,20 +100,32 @@ def named_tokens(
     first = list(islice(rest, 1))
     entries = chain(first, rest)
     if first and isinstance(first[0], str | os.PathLike):
-        chunks = readers.read_lines(_as_paths(entries), encoding=encoding, progress=progress)
-        checked = (
-            (name, chunk)
-            for name, own in groupby(chunks, key=itemgetter(0))
-            for chunk in tokenizer.checked(map(itemgetter(1), own), name)
-        )
-        yield from map_on_threads(
-            lambda named: (named[0], _split(tokenizer, _with_newlines(named[1]))),
-            checked,
-            available_cores(),
-        )
+        yield from _file_tokens(_as_paths(entries), tokenizer, encoding, progress)
         return
     while sentences := list(islice(entries, _BATCH_SENTENCES)):
         yield _IN_MEMORY, _from_lists(sentences)
+
+
+def _file_tokens(
+    paths: list[Path], tokenizer: Tokenizer, encoding: str | None, progress: Progress | None
+) -> Iterator[tuple[str, Tokens]]:
+    """Threads read ahead, so each report of progress is held back until its tokens are yielded."""
+    reports: deque[tuple[int, int | None]] = deque([(0, None)], maxlen=1)
+    chunks = readers.read_lines(paths, encoding=encoding, progress=lambda *at: reports.append(at))
+    jobs = (
+        (name, chunk, reports[0])
+        for name, own in groupby(chunks, key=itemgetter(0))
+        for chunk in tokenizer.checked(map(itemgetter(1), own), name)
+    )
+
+    def split(job: tuple[str, bytes, Any]) -> tuple[str, Tokens, Any]:
+        name, chunk, report = job
+        return name, _split(tokenizer, _with_newlines(chunk)), report
+
+    for name, tokens, report in map_on_threads(split, jobs, available_cores()):
+        if progress:
+            progress(*report)
+        yield name, tokens
 
 
 def describe(text: Text) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -72,7 +72,8 @@ def _smooth_order(
         np.empty(len(counted.starts) - 1, np.float32),
     )
     # Backing off takes sums of them from 1, which would leave too few of a float32's digits.
-    probabilities = np.empty(0 if is_last else size, np.float64 if rule.backs_off else np.float32)
+    precision: Any = np.float64 if rule.backs_off else np.float32
+    probabilities = np.empty(0 if is_last else size, precision)
 
     def smooth_piece(piece: Piece) -> None:
         shares = rule.split(piece.ngrams)
