@@ -22,6 +22,7 @@ INTERNAL = {
 }
 # Users receive these, and do not make them.
 RESULTS = {
+    *("Model", "Score"),
     *("Backtest", "Curve", "Distribution", "Estimate", "ExpectedLength", "Outcomes"),
     *("Pairs", "Poissonized", "Predictor", "Ranking", "Risk", "State", "Summary", "Sizes"),
 }
