@@ -30,11 +30,22 @@ print(json.dumps({{"samples": [{{"n": counts.sum(), "distinct": len(counts)}}]}}
 """
 
 
-def polars_counts(path, item):
+def polars_items(path, item):
     options = {"separator": "\x01", "quote_char": None, "has_header": False}
-    lines = pl.scan_csv(path, schema={"line": pl.String}, **options)
-    counted = lines.select(item).drop_nulls().group_by("line").len()
+    return pl.scan_csv(path, schema={"line": pl.String}, **options).select(item).drop_nulls()
+
+
+def polars_counts(path, item):
+    counted = polars_items(path, item).group_by("line").len()
     return counted.collect(engine="streaming")["len"].to_numpy()
+
+
+def polars_bigrams(path):
+    words = polars_items(
+        path, pl.col("line").str.to_lowercase().str.extract_all(ASCII_WORD).explode()
+    )
+    pairs = words.with_columns(next=pl.col("line").shift(-1)).drop_nulls()
+    return pairs.group_by("line", "next").len().collect(engine="streaming")["len"].to_numpy()
 
 
 def duckdb_counts(path, item):
@@ -87,12 +98,15 @@ def text_races():
         ("40 MB of German", german, ANY_WORD, 2),
     ]:
         yield text_race(f"Words, {name}", path, "words", word_peers(path, pattern), target)
+    bigrams = partial(unseen.count_file, english, tokens="words", ngram=2)
+    peers = {"Polars": partial(polars_bigrams, english)}
+    yield Race("Word bigrams, 40 MB of English", bigrams, peers, 3, same_profile)
     for name, path in [("English, 73% distinct", english), ("Russian, 4% distinct", russian)]:
         peers = {
             "Polars": partial(polars_counts, path, pl.col("line")),
             "DuckDB": partial(duckdb_counts, path, "line"),
         }
-        yield text_race(f"Lines, 40 MB of {name}", path, "lines", peers, 2)
+        yield text_race(f"Lines, 40 MB of {name}", path, "lines", peers, 1.5)
     for name, path in [("English", english), ("Russian", russian)]:
         peers = {"NumPy": partial(numpy_chars, path)}
         yield text_race(f"Chars, 40 MB of {name}", path, "chars", peers, 2)
@@ -126,6 +140,7 @@ def memory_races():
         "100 distinct": lambda: rng.integers(100, size=size),
         "100 distinct, scattered": lambda: rng.choice(rng.integers(2**62, size=100), size),
         "Zipf": lambda: rng.zipf(1.2, size),
+        "Zipf, scattered": lambda: rng.zipf(1.2, size) * (rng.integers(2**62) | 1),
         "a million distinct, scattered": lambda: rng.choice(rng.integers(2**62, size=10**6), size),
         "all distinct": lambda: rng.integers(2**62, size=size),
     }.items():

@@ -1,3 +1,4 @@
+import threading
 from collections import Counter
 from decimal import Decimal
 from uuid import UUID
@@ -19,9 +20,11 @@ from unseen.counting import (
     arrays,
     count,
     items,
+    pipeline,
     strings,
     tally_chunks,
     to_counts,
+    to_profile,
 )
 from unseen.counting.table.count_table import CountTable
 
@@ -131,10 +134,8 @@ def test_an_array_of_one_column_is_a_list_of_items():
 
 def test_weighted_tokens_add_their_weights():
     batch = Weighted(Tokens.from_lines(b"a\nb\na"), np.array([2, 2**40, 5]))
-    assert tally_chunks([batch, batch], lambda chunk: chunk).in_memory.kinds["count"].tolist() == [
-        14,
-        2**41,
-    ]
+    tallied = tally_chunks([batch, batch], lambda chunk: chunk)
+    assert to_profile(tallied, ordered=False) == {14: 1, 2**41: 1}
 
 
 def test_coded_tokens_count_as_the_tokens_they_stand_for():
@@ -144,6 +145,26 @@ def test_coded_tokens_count_as_the_tokens_they_stand_for():
     tallied = tally_chunks(codes.astype(np.int32), lambda row: Coded(tokens, row), head=80_000)
     counts = to_counts(tallied, lambda tally: tally.to_strings("strict"), ordered=True)
     naive.assert_counts_sequence(counts, [words[code] for code in codes.ravel()[:80_000]])
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_a_kind_that_several_threads_met_is_counted_once(monkeypatch, threads):
+    monkeypatch.setattr(pipeline, "available_cores", lambda: threads)
+    monkeypatch.setattr(pipeline, "_SETTLED_KINDS", 100)
+    ids = np.random.default_rng(0).zipf(1.2, (20, 1000))
+    lots = [[f"{number:{number % 30}}" for number in row] for row in ids.tolist()]
+    together = threading.Barrier(threads)
+
+    def split(lot):
+        together.wait(timeout=60)
+        return Tokens.from_strings(lot)
+
+    tallied, items = tally_chunks(lots, split), [item for lot in lots for item in lot]
+    assert len(tallied.in_memory) == threads
+    counts = to_counts(tallied, lambda tally: tally.to_strings("strict"), ordered=True)
+    naive.assert_counts_sequence(counts, items)
+    (joined,) = tallied.map(lambda tally: tally.to_strings("strict"))
+    assert sorted(joined) == sorted(set(items))
 
 
 def test_long_tokens_with_the_same_hash_stay_apart():

@@ -1,10 +1,11 @@
 """Exact counting on all cores.
 
-    chunks --split--> batches --add--> a table a thread --merge--> tallies --> Counts
+    chunks --split--> batches --add--> a table a thread --settle--> tallies --> Counts
 
-`tokenizers`, `strings` and `numbers` split input into batches. `pipeline` runs the threads, and
-`table` counts; past a memory limit, tallies wait in a `spill`. `results` makes `Counts` or a
-`Profile` of them.
+`tokenizers`, `strings` and `arrays` split input into batches; `items` picks among the last two.
+`pipeline` runs the threads, and `table` counts. Tables that pass a memory limit, and `kmers` from
+the start, are sorted into hashed parts that are counted one by one. `results` makes `Counts` or a
+`Profile` of the tallies.
 """
 
 import lazy_loader

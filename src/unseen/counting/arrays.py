@@ -1,5 +1,7 @@
 """Count an array of numbers. A probe of it picks the way: index, hash or sort."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -8,15 +10,18 @@ import numpy as np
 from unseen.core import Counts, Ints, available_cores, map_on_threads
 from unseen.counting.pipeline import tally_chunks
 from unseen.counting.results import to_counts
-from unseen.counting.table.dense import Numbers, count_bytes, count_window
+from unseen.counting.table.dense import Numbers, count_bytes, count_common, count_window
 from unseen.kernels.compile import kernel
 
 _BATCH_NUMBERS = 1 << 19
 _PROBE_NUMBERS = 1 << 14
 # The widest range that is counted by indexing: its counters stay in the last-level cache.
 _WINDOW = 1 << 20
-# Hashing beats sorting while the table stays in cache: while few of a probe are singletons.
-_HASHING_MISSING_MASS = 0.9
+# The common values are counted first if they have this share, which spares sorting them.
+_COMMON_MASS = 0.3
+# Hashing beats sorting while the table stays in cache: while few of a probe are singletons, and
+# no long tail hides behind them. 3 f1 f3 / (2 f2^2) is 1 if all values are equally common.
+_HASHING_MISSING_MASS, _MOST_UNEVENNESS = 0.9, 1.5
 # Each sorting thread reads the whole array, so more than these gain nothing.
 _MOST_THREADS = 8
 # Fewer bytes than this are counted before a thread has started.
@@ -46,9 +51,16 @@ def _count_bag(values: Numbers) -> tuple[Numbers, Ints]:
     least, upper_quartile = int(probe[0]), int(probe[len(probe) * 3 // 4])
     if upper_quartile - least < min(_WINDOW, len(values)):
         size = min(int(probe[-1]) - least + 1, _WINDOW, len(values))
-        return _count_by_indexing(values, least, size)
-    singletons = np.count_nonzero(np.unique(probe, return_counts=True)[1] == 1)
-    if singletons < _HASHING_MISSING_MASS * len(probe):
+        window = partial(count_window, least=least, size=size)
+        return _count_most_then_rest(values, window, lambda seen: seen + least)
+    labels, counts = np.unique(probe, return_counts=True)
+    # By Good and Turing, the values probed twice or more have the mass of those probed thrice.
+    if counts[counts > 2].sum() > _COMMON_MASS * len(probe):
+        common = labels[np.argsort(-counts)[: np.count_nonzero(counts > 1)]]
+        return _count_most_then_rest(values, partial(count_common, common=common), common.take)
+    _, once, twice, thrice = np.bincount(counts, minlength=4)[:4].tolist()
+    is_even = 3 * once * thrice < _MOST_UNEVENNESS * 2 * twice**2
+    if is_even and once < _HASHING_MISSING_MASS * len(probe):
         return _count_by_hashing(values, values.dtype, ordered=False).to_arrays()
     return _count_by_sorting(values, probe)
 
@@ -61,16 +73,19 @@ def _count_single_bytes(values: Numbers) -> tuple[Numbers, Ints]:
     return seen.astype(values.dtype), counts[seen]
 
 
-def _count_by_indexing(values: Numbers, least: int, size: int) -> tuple[Numbers, Ints]:
-    """Count the values in a window that holds most of them, and then the rest."""
+def _count_most_then_rest(
+    values: Numbers,
+    count_most: Callable[[Numbers], tuple[Ints, Numbers]],
+    label: Callable[[Ints], Numbers],
+) -> tuple[Numbers, Ints]:
+    """`count_most` gives counts, whose indices have a `label`, and the values that it left."""
     threads = min(available_cores(), _MOST_THREADS)
-    shares = np.array_split(values, threads)
-    counted = map_on_threads(lambda share: count_window(share, least, size), shares, threads)
-    windows, others = zip(*counted, strict=True)
-    counts = sum(windows[1:], windows[0])
+    counted = map_on_threads(count_most, np.array_split(values, threads), threads)
+    shares, others = zip(*counted, strict=True)
+    counts = sum(shares[1:], shares[0])
     seen = np.flatnonzero(counts)
     other_labels, other_counts = _count_bag(np.concatenate(others))
-    labels = np.concatenate([(seen + least).astype(values.dtype), other_labels])
+    labels = np.concatenate([label(seen).astype(values.dtype), other_labels])
     return labels, np.concatenate([counts[seen], other_counts])
 
 

@@ -23,33 +23,35 @@ _LEAST_THREAD_BYTES = 64_000_000
 # A thread's share of memory holds its table, the table's copy while it grows or spills, and
 # a chunk with its tokens.
 _TABLES_PER_SHARE = 2.5
+# So many kinds are worth a job of their own.
+_SETTLED_KINDS = 1 << 16
 
 
 class Tallied(NamedTuple):
-    """A counted sequence: in one tally, or in parts that are counted when asked for."""
+    """A counted sequence: in tallies that share no kind, or in parts still to be counted."""
 
     n: int
     repeats: int
-    content: Tally | Parts
+    content: list[Tally] | Parts
     threads: int
     #: The number of reads, where the items are their k-mers.
     reads: int | None = None
 
     @property
-    def in_memory(self) -> Tally | None:
-        return self.content if isinstance(self.content, Tally) else None
+    def in_memory(self) -> list[Tally] | None:
+        return None if isinstance(self.content, Parts) else self.content
 
     def map(self, finish: Callable[[Tally], _Result]) -> Iterator[_Result]:
         """Yield `finish` of tallies that share no kind, and hold all. It can be done once.
 
-        A tally is valid only until `finish` returns.
+        In memory there is one. Otherwise each is valid only until `finish` returns.
         """
         if not self.n:
             return
         if isinstance(self.content, Parts):
             yield from self.content.count(finish, self.threads)
         else:
-            yield finish(self.content)
+            yield finish(Tally.join(self.content))
 
 
 def threads_within(memory_limit: int | None) -> int:
@@ -83,7 +85,7 @@ def tally_chunks(
 ) -> Tallied:
     """Count the items that `split` finds in each chunk.
 
-    `respell` may change the spelling of the kinds in a table, before tables are merged.
+    `respell` may change the spelling of the kinds in a table, before tables are compared.
     Past `memory_limit` bytes, tables are spilled to disk. With `head`, only that many count.
     """
     threads = threads_within(memory_limit)
@@ -98,30 +100,26 @@ def tally_chunks(
     if spill and spill.used:
         list(map_on_threads(lambda table: spill.add(respell(table.content)), tables, threads))
         return Tallied(end.items, repeats, spill, threads)
-    return Tallied(end.items, repeats, _merge(tables, respell, threads), threads)
+    tables = [_respelled(table, respell) for table in tables]
+    return Tallied(end.items, repeats, _share_out(tables, threads), threads)
 
 
-def _merge(tables: list[CountTable], respell: Callable[[Tally], Tally], threads: int) -> Tally:
-    """Merge tables in pairs, round by round, freeing each as soon as it is merged."""
+def _share_out(tables: list[CountTable], threads: int) -> list[Tally]:
+    """Leave each kind in one table only. That copies no text, as merging the tables would."""
+    for later, table in enumerate(tables):
+        for earlier in tables[:later]:
+            list(map_on_threads(earlier.settle, table.content.pieces(_SETTLED_KINDS), threads))
+    if len(tables) == 1:
+        return [tables[0].content]
+    return list(map_on_threads(lambda table: table.content.without_zeros(), tables, threads))
 
-    def merge_pair(pair: list[CountTable]) -> CountTable:
-        pair[0].limit = None  # they fitted side by side, so their sum does
-        for table in pair[1:]:
-            pair[0].merge(table.content)
-        return pair[0]
 
-    while len(tables) > 1:
-        pairs = [tables[start : start + 2] for start in range(0, len(tables), 2)]
-        tables[:] = map_on_threads(merge_pair, pairs, threads)
-        del pairs
-    merged = (tables.pop() if tables else CountTable()).content
-    respelled = respell(merged)
-    if respelled is merged:
-        return merged
-    del merged
-    table = CountTable()
-    table.merge(respelled)
-    return table.content
+def _respelled(table: CountTable, respell: Callable[[Tally], Tally]) -> CountTable:
+    content = table.content
+    if (respelled := respell(content)) is not content:
+        table = CountTable()
+        table.merge(respelled)
+    return table
 
 
 def _fill_tables(

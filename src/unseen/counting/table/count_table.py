@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen.core import Bytes, Ints
-from unseen.counting.table import keys, slots
+from unseen.counting.table import keys, loops, slots
 from unseen.counting.table.batches import Batch, Coded, Weighted
 from unseen.counting.table.dense import tally_small_codes
 from unseen.counting.table.tally import Tally
 from unseen.counting.table.tokens import KEEP_STRAYS, Tokens
 
 _FIRST_KINDS = 1 << 13
+# Up to this size a table grows fourfold, which saves hashing its kinds again and costs little.
+_SMALL_KINDS = 1 << 18
 _FIRST_TEXT_BYTES = 1 << 19
 # Slots are small, and a collision costs a wrong guess of a branch; so most are left empty.
 _SLOTS_PER_KIND = 4
@@ -54,21 +56,25 @@ class CountTable:
     def add(self, batch: Batch, position: int) -> None:
         """Count a batch whose first item lies at `position`, after all earlier ones."""
         if isinstance(batch, Tokens):
-            self.fill(slots.add_tokens, len(batch.keys), batch, None, position)
+            self.fill(loops.add_tokens, len(batch.keys), batch, None, position)
         elif isinstance(batch, Weighted):
-            self.fill(slots.add_tokens, len(batch.weights), *batch, position)
+            self.fill(loops.add_tokens, len(batch.weights), *batch, position)
         elif isinstance(batch, Coded):
             kind_of_code = np.empty(len(batch.tokens.keys), np.int32)
-            self.fill(slots.add_coded, len(batch.codes), *batch, kind_of_code, position)
+            self.fill(loops.add_coded, len(batch.codes), *batch, kind_of_code, position)
         elif small := tally_small_codes(batch, position):
             tally, repeats = small
             self.merge(tally)
             self._usage["repeats"] += repeats
         else:
-            self.fill(slots.add_integers, len(batch), batch, position, keys.SEED)
+            self.fill(loops.add_integers, len(batch), batch, position, keys.SEED)
 
     def merge(self, tally: Tally) -> None:
-        self.fill(slots.add_kinds, len(tally.kinds), *tally, keys.SEED)
+        self.fill(loops.add_kinds, len(tally.kinds), *tally, keys.SEED)
+
+    def settle(self, other: Tally) -> None:
+        """Leave each kind of both in one place. Threads may settle disjoint tallies at once."""
+        loops.settle_shared_kinds(self.arrays(), *other, keys.SEED)
 
     def clear(self) -> None:
         """Forget the kinds, but keep the room."""
@@ -76,7 +82,7 @@ class CountTable:
         self._usage["kinds"] = self._usage["text_bytes"] = 0
 
     def fill(self, add: Callable[..., int], size: int, *arguments: Any) -> None:
-        """Run a kernel of `slots` through `size` items, making room whenever it stops."""
+        """Run a kernel of `loops` through `size` items, making room whenever it stops."""
         done = 0
         while (done := add(self.arrays(), *arguments, done)) < size:
             self._make_room()
@@ -88,7 +94,8 @@ class CountTable:
     def _make_room(self) -> None:
         distinct = len(self.content.kinds)
         lacks_kinds = distinct == len(self._kinds)
-        kind_room = len(self._kinds) * (2 if lacks_kinds else 1)
+        growth = 4 if distinct < _SMALL_KINDS else 2
+        kind_room = len(self._kinds) * (growth if lacks_kinds else 1)
         text_room = len(self._text) * (1 if lacks_kinds else 2)
         if self.limit and distinct and _size(kind_room, text_room) > self.limit.size:
             self.limit.overflow(self.content)
@@ -120,14 +127,17 @@ class Vocabulary:
     def add(self, tokens: Tokens) -> NDArray[np.int32]:
         """Return the number of each token, numbering new ones. For one thread at a time."""
         ids = np.empty(len(tokens.keys), np.int32)
-        self._table.fill(slots.add_numbering, len(ids), tokens, ids)
+        self._table.fill(loops.add_numbering, len(ids), tokens, ids)
         return ids
 
     def find(self, tokens: Tokens) -> NDArray[np.int32]:
         """Return the number of each token, or -1. Threads may do so at once, while none adds."""
         ids = np.empty(len(tokens.keys), np.int32)
-        slots.find_tokens(self._table.arrays(), tokens, ids)
+        loops.find_tokens(self._table.arrays(), tokens, ids)
         return ids
+
+    def clear(self) -> None:
+        self._table.clear()
 
     def spell(self) -> tuple[Bytes, Ints]:
         return self.content.spell()

@@ -1,4 +1,4 @@
-"""Count small numbers by indexing, which is quicker than any hash."""
+"""Count small or common numbers by indexing, which is quicker than a hash table."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from unseen.core import Bytes, Ints
 from unseen.counting.table import keys
 from unseen.counting.table.tally import Tally
 from unseen.kernels import wrapping
-from unseen.kernels.bits import integer_at, load_word, unsigned_less
+from unseen.kernels.bits import integer_at, load_word, shift_right, unsigned_less
 from unseen.kernels.compile import kernel
 
 Numbers = np.ndarray[Any, Any]
@@ -16,6 +16,9 @@ Numbers = np.ndarray[Any, Any]
 # Codes below this are tallied densely: all bytes, and all but the rarest characters.
 _SMALL_CODES = 1 << 16
 _BYTE_VALUES = 256
+# These slots fit the second-level cache.
+_COMMON_BITS = 13
+_COMMON = np.dtype([("value", np.int64), ("count", np.int64)], align=True)
 
 
 def tally_small_codes(codes: Numbers, position: int) -> tuple[Tally, int] | None:
@@ -33,6 +36,23 @@ def count_window(values: Numbers, least: int, size: int) -> tuple[Ints, Numbers]
     counts, others = np.zeros(size + 1, np.int64), np.empty(len(values) + 1, values.dtype)
     found = _count_window(values, least, counts, others)
     return counts[:size], others[:found]
+
+
+def count_common(values: Numbers, common: Numbers) -> tuple[Ints, Numbers]:
+    """Count the `common` values, commonest first; return those counts, and all other values.
+
+    Each slot holds one value. One that finds its slot taken gets the count 0, and is passed on.
+    """
+    slots = np.zeros(1 << _COMMON_BITS, _COMMON)
+    slots["value"] = common[0]  # in any slot but its own, it matches nothing
+    homes = (common.astype(np.int64) * keys.SEED).view(np.uint64) >> (64 - _COMMON_BITS)
+    taken, holders = np.unique(homes, return_index=True)
+    slots["value"][taken] = common[holders]
+    others = np.empty(len(values) + 1, values.dtype)
+    found = _count_common(values, slots, keys.SEED, others)
+    counts = np.zeros(len(common), np.int64)
+    counts[holders] = slots["count"][taken]
+    return counts, others[:found]
 
 
 def count_bytes(values: Bytes) -> Ints:
@@ -74,4 +94,17 @@ def _count_window(values: Numbers, least: int, counts: Ints, others: Numbers) ->
         counts[np.uint64(offset if is_inside else size)] += 1
         others[np.uint64(found)] = values[index]
         found += not is_inside
+    return found
+
+
+@kernel
+def _count_common(values: Numbers, slots: Any, factor: int, others: Numbers) -> int:
+    found = 0
+    for index in range(len(values)):
+        value = integer_at(values, index)
+        slot = slots[np.uint64(shift_right(wrapping.multiply(value, factor), 64 - _COMMON_BITS))]
+        is_common = slot["value"] == value
+        slot["count"] += is_common
+        others[np.uint64(found)] = values[index]
+        found += not is_common
     return found

@@ -1,6 +1,6 @@
 """Kinds with their counts and positions, outside a table."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -20,16 +20,25 @@ class Tally(NamedTuple):
     text: Bytes
 
     @staticmethod
-    def join(tallies: Iterable["Tally"]) -> "Tally":
-        """Put tallies that share no kind one after another. They are used up."""
-        kinds, texts, size = [np.empty(0, keys.KIND)], [np.empty(0, np.uint8)], 0
+    def join(tallies: Sequence["Tally"]) -> "Tally":
+        """Put tallies that share no kind one after another."""
+        if len(tallies) == 1:
+            return tallies[0]
+        kinds, start, moved = np.concatenate([tally.kinds for tally in tallies]), 0, 0
         for tally in tallies:
-            tails = tally.kinds["tail"]
-            tails[keys.is_long(tails)] -= size
-            kinds.append(tally.kinds)
-            texts.append(tally.text)
-            size += len(tally.text)
-        return Tally(np.concatenate(kinds), np.concatenate(texts))
+            tails = kinds["tail"][start : start + len(tally.kinds)]
+            tails -= keys.is_long(tails) * moved
+            start, moved = start + len(tally.kinds), moved + len(tally.text)
+        return Tally(kinds, np.concatenate([tally.text for tally in tallies]))
+
+    def pieces(self, size: int) -> list["Tally"]:
+        """Return views of at most `size` kinds."""
+        starts = range(0, len(self.kinds), size)
+        return [Tally(self.kinds[start : start + size], self.text) for start in starts]
+
+    def without_zeros(self) -> "Tally":
+        """Close the gaps of kinds whose count is 0, in place."""
+        return Tally(self.kinds[: _drop_zeros(self.kinds)], self.text)
 
     def copy(self) -> "Tally":
         return Tally(self.kinds.copy(), self.text.copy())
@@ -71,6 +80,15 @@ class Tally(NamedTuple):
         tally = Tally(self.kinds.copy(), np.empty(size, np.uint8))
         _respell(tally, tokens)
         return tally
+
+
+@kernel
+def _drop_zeros(kinds: keys.Kinds) -> int:
+    kept = 0
+    for index in range(len(kinds)):
+        kinds[np.uint64(kept)] = kinds[index]
+        kept += kinds[index]["count"] != 0
+    return kept
 
 
 @kernel
