@@ -1,7 +1,8 @@
 """Sequencing files: the k-mers or whole reads of FASTA and FASTQ, and the molecules of alignments.
 
-FASTA, FASTQ --fastx--> bases --reads--> k-mers or whole reads
-SAM, CRAM --htslib--> BAM --bam--> 5' ends and tags --alignments--> a row a read --> molecules
+`formats` tells them apart. `fastx` parses reads, and `reads` counts them. `htslib` turns SAM and
+CRAM into BAM, which `alignments` decodes with the kernel in `bam`; `mates` joins the pairs, and
+`molecules` gives each its label.
 """
 
 import lazy_loader

@@ -72,19 +72,16 @@ class _File:
 
     def decode(self, blocks: list[bytes]) -> Batch:
         """Make a batch of the records that end in these blocks."""
-        data = counting.padded(self._unfinished, *blocks)
-        size = sum(map(len, [self._unfinished, *blocks]))
-        most = size // bam.LEAST_RECORD + 1  # untouched pages cost nothing
-        name, sample, barcodes = (
-            bam.Strings(np.empty(most, np.int64), np.empty_like(data)) for _ in range(3)
-        )
-        rows = bam.Rows(
-            name, sample, barcodes, np.empty(most, np.uint8), *np.empty((2, most), np.int64)
-        )
-        found, used = bam.decode(data, size, self._lookup, rows, self._totals)
-        if self._totals["is_damaged"][0]:
-            raise self._error("is damaged")
-        self._unfinished = data[used:size].tobytes()
+        rows, found = bam.Rows.with_room(sum(map(len, [self._unfinished, *blocks]))), 0
+        for block in blocks:
+            data, size = (
+                counting.padded(self._unfinished, block),
+                len(self._unfinished) + len(block),
+            )
+            found, used = bam.decode(data, size, self._lookup, rows, found, self._totals)
+            if self._totals["is_damaged"][0]:
+                raise self._error("is damaged")
+            self._unfinished = data[used:size].tobytes()
         columns = {field: to_arrow(column, found) for field, column in rows._asdict().items()}
         columns["sample"] = to_arrow(self._samples(columns["sample"]))
         return pa.RecordBatch.from_arrays(list(columns.values()), list(columns))

@@ -1,6 +1,6 @@
 """Take from BAM records what identifies a molecule (SAM specification, sections 1.4 and 4.2)."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,8 +23,8 @@ BY_POSITION, BY_UMI, BY_GENE = range(3)
 #: Clipped bases may hang over the start of a reference, so positions are offset.
 POSITION_BITS, POSITION_OFFSET = 32, 1 << 30
 NO_MATE = -1
-#: The fixed fields take this many bytes. Only damage makes a record of 100 million bases.
-LEAST_RECORD, _LONGEST_RECORD = 36, 1 << 28
+# The fixed fields take this many bytes. Only damage makes a record of 100 million bases.
+_LEAST_RECORD, _LONGEST_RECORD = 36, 1 << 28
 
 _PAIRED, _UNMAPPED, _MATE_UNMAPPED, _REVERSE, _MATE_REVERSE = 0x1, 0x4, 0x8, 0x10, 0x20
 _NOT_PRIMARY, _FAILED = 0x900, 0x200
@@ -40,7 +40,7 @@ _ON_REFERENCE = sum(1 << _LETTERS.index(letter) for letter in b"MDN=X")
 # The bytes that a tag's value takes, by its type. An array starts with a type and a length.
 _VALUE_SIZES = np.zeros(256, np.int64)
 _VALUE_SIZES[list(b"AcCsSiIf")] = 1, 1, 1, 2, 2, 4, 4, 4
-_ARRAY_START = 5
+_ARRAY_START, _WORD_BYTES = 5, 8
 _STRING, _HEX, _ARRAY, _ZERO, _NINE, _DASH, _SPACE = b"ZHB09- "
 
 
@@ -49,6 +49,12 @@ class Strings(NamedTuple):
 
     starts: Ints
     text: Bytes
+
+    @classmethod
+    def with_room(cls, strings: int, size: int) -> Self:
+        starts = np.empty(strings + 1, np.int64)
+        starts[0] = 0
+        return cls(starts, np.empty(size + _WORD_BYTES, np.uint8))
 
 
 class Rows(NamedTuple):
@@ -64,6 +70,13 @@ class Rows(NamedTuple):
     #: The unclipped 5' end. The mate's is as this record has it: exact only with an MC tag.
     end: Ints
     mate_end: Ints
+
+    @classmethod
+    def with_room(cls, size: int) -> Self:
+        """Make columns for all that `size` bytes can hold. Untouched pages cost nothing."""
+        most = size // _LEAST_RECORD + 1
+        name, sample, barcodes = (Strings.with_room(most, size) for _ in range(3))
+        return cls(name, sample, barcodes, np.empty(most, np.uint8), *np.empty((2, most), np.int64))
 
 
 class Lookup(NamedTuple):
@@ -87,7 +100,7 @@ def _uint16(data: Bytes, place: int) -> int:
 @inline
 def copy(data: Bytes, start: int, stop: int, text: Bytes, place: int) -> int:
     """Copy between arrays that have a word to spare, and return the place after the copy."""
-    for offset in range(0, stop - start, 8):
+    for offset in range(0, stop - start, _WORD_BYTES):
         store_word(text, place + offset, load_word(data, start + offset))
     return place + stop - start
 
@@ -189,13 +202,13 @@ def _write_row(data: Bytes, start: int, stop: int, lookup: Lookup, rows: Rows, r
     references, _, edges = lookup
     flag, length = _uint16(data, start + _FLAG), _int32(data, start + _LENGTH)
     reference, mate = _int32(data, start + _REFERENCE), _int32(data, start + _MATE_REFERENCE)
-    cigar_start = start + LEAST_RECORD + integer_at(data, start + _NAME_SIZE)
+    cigar_start = start + _LEAST_RECORD + integer_at(data, start + _NAME_SIZE)
     cigar_stop = cigar_start + 4 * _uint16(data, start + _OPERATIONS)
     if length < 0 or max(reference, mate) >= len(references):
         return False
     if not _find_tags(data, cigar_stop + (length + 1) // 2 + length, stop, lookup):
         return False
-    _write_names(data, start + LEAST_RECORD, cigar_start, edges, rows, row)
+    _write_names(data, start + _LEAST_RECORD, cigar_start, edges, rows, row)
     _write_barcodes(data, edges, rows, row)
     if edges[_LONG_CIGAR, 0] and data[edges[_LONG_CIGAR, 0] - 1] == _ARRAY:
         cigar_start, cigar_stop = edges[_LONG_CIGAR, 0] + _ARRAY_START, edges[_LONG_CIGAR, 1]
@@ -210,16 +223,17 @@ def _write_row(data: Bytes, start: int, stop: int, lookup: Lookup, rows: Rows, r
 
 
 @kernel
-def decode(data: Bytes, size: int, lookup: Lookup, rows: Rows, sums: Record) -> tuple[int, int]:
-    """Decode the whole records among `size` padded bytes; return the rows, and the bytes used.
+def decode(
+    data: Bytes, size: int, lookup: Lookup, rows: Rows, found: int, sums: Record
+) -> tuple[int, int]:
+    """Append the whole records among `size` padded bytes; return the rows, and the bytes used.
 
-    `sums` is one record of `TOTALS`. A damaged record stops the work, and is not counted.
+    So many rows are `found` already. `sums` is one record of `TOTALS`. Damage stops the work.
     """
-    totals, found, start = sums[0], 0, 0
-    rows.name.starts[0] = rows.sample.starts[0] = rows.barcodes.starts[0] = 0
-    while start + LEAST_RECORD <= size:
+    totals, start = sums[0], 0
+    while start + _LEAST_RECORD <= size:
         stop, flag = start + 4 + _int32(data, start), _uint16(data, start + _FLAG)
-        totals["is_damaged"] = not LEAST_RECORD <= stop - start <= _LONGEST_RECORD
+        totals["is_damaged"] = not _LEAST_RECORD <= stop - start <= _LONGEST_RECORD
         if totals["is_damaged"] or stop > size:
             break
         if flag & _NOT_PRIMARY:

@@ -27,6 +27,8 @@ _STATE = np.dtype(
 
 # IUPAC's codes, and the marks of masks and gaps. RNA is read as DNA.
 _FOREIGN, _BLANK = 0, ord(" ")
+_A, _C, _G, _T, _N = b"ACGTN"
+_UPPER_CASE = 0xDF
 _LETTERS = b"ACGTRYSWKMBDHVNX.-"
 _SPELLING = np.zeros(256, np.uint8)
 _SPELLING[list(_LETTERS + _LETTERS.lower() + b"Uu \t")] = list(2 * _LETTERS + b"TT  ")
@@ -50,12 +52,12 @@ class Reads:
         for block in locating_faults(self._blocks, self.__len__):
             block = block if len(self) else block.removeprefix(codecs.BOM_UTF8)
             bases = np.empty(len(block) + _VECTOR, np.uint8)
-            arrays = self._state, self._header, _SPELLING, bases
+            arrays = self._state, self._header, bases
             size = _parse(padded(block), len(block), self._is_fastq, *arrays)
             if state["role"] == _NOT_BASES:
                 raise self._error(
                     f"{chr(bases[size])!a} is not a base. Only DNA and RNA can be counted, not "
-                    "proteins; if these are reads, the file is damaged."
+                    "proteins; if these are reads, the file is damaged or out of step."
                 )
             if state["role"] == _OUT_OF_STEP:
                 raise self._out_of_step()
@@ -103,10 +105,25 @@ def _fasta_role(first: int) -> int:
 
 
 @inline
-def _copy_bases(line: Bytes, spelling: Bytes, bases: Bytes, written: int) -> tuple[int, bool]:
+def _copy_plain_bases(text: Bytes, start: int, stop: int, bases: Bytes, written: int) -> int:
+    """Copy a vector at a time while there is only A, C, G, T or N; return how many there were."""
+    for offset in range(0, stop - start, _VECTOR):
+        block = vectors.load(text, start + offset, _VECTOR) & _UPPER_CASE
+        vectors.store(bases, written + offset, block)
+        is_plain = (block == _A) | (block == _C) | (block == _G) | (block == _T) | (block == _N)
+        others = ~vectors.mask_bits(is_plain)
+        if others:
+            return offset + trailing_zeros(others)
+    return stop - start
+
+
+@inline
+def _copy_bases(text: Bytes, start: int, stop: int, bases: Bytes, written: int) -> tuple[int, bool]:
     """Return the new end of `bases`, and whether all were; else the culprit lies at that end."""
-    for byte in line:
-        letter = spelling[byte]
+    plain = _copy_plain_bases(text, start, stop, bases, written)
+    written += plain
+    for byte in text[start + plain : stop]:
+        letter = _SPELLING[byte]
         if letter == _FOREIGN:
             bases[written] = byte
             return written, False
@@ -122,7 +139,6 @@ def _parse(
     is_fastq: bool,
     states: Record,
     header: Bytes,
-    spelling: Bytes,
     bases: Bytes,
 ) -> int:
     state, place, written = states[0], 0, 0
@@ -137,7 +153,7 @@ def _parse(
                 state["reads"], state["bases"], state["qualities"] = state["reads"] + 1, 0, 0
                 bases[written], written = _NEWLINE, written + 1
         if state["role"] == _BASES:
-            end, are_bases = _copy_bases(text[place:stop], spelling, bases, written)
+            end, are_bases = _copy_bases(text, place, stop, bases, written)
             state["bases"], written = state["bases"] + end - written, end
             state["role"] = _BASES if are_bases else _NOT_BASES
         elif state["role"] == _QUALITIES:

@@ -3,11 +3,8 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from unseen.core import InputError
-
-Source = Any
 
 ALIGNMENTS = ("bam", "cram", "sam")
 
@@ -17,7 +14,7 @@ _STARTS = {
     "bam": rb"BAM\x01",
     "cram": rb"CRAM[\x01-\x04]",
     "sam": rb"@(HD|SQ|RG|PG)\t\w\w:|@CO\t.*\n@|" + _SAM_RECORD,
-    "fastq": rb"\s*@[^\r\n]*[\r\n]++([A-Za-z.\s]*[\r\n]\+|[ACGTUNacgtun]{20})",
+    "fastq": rb"\s*@[^\r\n]*[\r\n]([A-Za-z.\s]*[\r\n]\+|\s*[ACGTUNacgtun]{20})",
     "fasta": rb"\s*(>[^\r\n]*[\r\n]\s*+)++[A-Za-z*.-]++[ \t]*([\r\n]|\Z)",
 }
 

@@ -19,8 +19,7 @@ def spell(references: counting.Pieces, low: Ints, high: Ints, barcodes: Any) -> 
     """Return an Arrow array of labels. An end that is `NO_MATE` is left out."""
     tags = counting.arrow_pieces(barcodes)
     longest = int(np.diff(references.edges).max())
-    text = np.empty(len(low) * 2 * (longest + _END_BYTES) + len(tags.text), np.uint8)
-    labels = Strings(np.zeros(len(low) + 1, np.int64), text)
+    labels = Strings.with_room(len(low), len(low) * 2 * (longest + _END_BYTES) + len(tags.text))
     _spell(references, low, high, tags, labels)
     return to_arrow(labels)
 

@@ -27,6 +27,7 @@ class Mates:
         self._emit, self._held_bytes = emit, held_bytes
         #: Those that found no mate in the last round, and then those that have come since.
         self._reads: list[Batch] = []
+        self._names = counting.Vocabulary()
         self._far = Spool(held_bytes=0)
         #: The number of reads whose mates are not in the file.
         self.orphans = 0
@@ -53,7 +54,8 @@ class Mates:
     def _join(self, batches: list[Batch]) -> Batch:
         """Emit the pairs and lone reads, and return the reads that still wait for their mates."""
         reads = pa.concat_batches(batches)
-        names = counting.Vocabulary().add(counting.arrow_tokens(reads["name"]))
+        names = self._names.add(counting.arrow_tokens(reads["name"]))
+        self._names.clear()
         ends, mate_ends = numbers(reads, "end"), numbers(reads, "mate_end").copy()
         waiting, is_whole = np.full(len(reads), _UNMATCHED), mate_ends == NO_MATE
         _match(names, ends, mate_ends, waiting, is_whole)

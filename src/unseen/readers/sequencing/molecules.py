@@ -13,10 +13,11 @@ from unseen.core import InputError, Ints, Origin, memory_budget
 from unseen.readers.sequencing.alignments import NO_SAMPLE, Alignments, read_groups
 from unseen.readers.sequencing.bam import BY_GENE, BY_POSITION, BY_UMI, NO_MATE
 from unseen.readers.sequencing.columns import Batch, Spool, numbers, strings, take
-from unseen.readers.sequencing.formats import ALIGNMENTS, Source, recognise
+from unseen.readers.sequencing.formats import ALIGNMENTS, recognise
 from unseen.readers.sequencing.htslib import as_bam
 from unseen.readers.sequencing.labels import spell
 from unseen.readers.sequencing.mates import Mates
+from unseen.readers.sources.files import Source
 
 # The shares of the memory limit for fragments, and for reads that wait for their mates. Joining
 # those takes several times their size.

@@ -6,7 +6,8 @@ from itertools import chain
 from unseen import counting
 from unseen.core import AmbiguousInputError, InputError, Origin
 from unseen.readers.sequencing.fastx import Reads
-from unseen.readers.sequencing.formats import Source, recognise
+from unseen.readers.sequencing.formats import recognise
+from unseen.readers.sources.files import Source
 
 _ERRORS_NOTE = (
     "Most k-mers that are seen once are sequencing errors. To judge the depth, go by those that "
