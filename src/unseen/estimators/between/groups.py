@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from unseen.core import Counts, InputError, ReplicatedIncidence, Replicates, as_sample
+from unseen.core import Counts, InputError, Ints, ReplicatedIncidence, Replicates, as_sample
 from unseen.estimators.between.pools import Pools, add_rows, as_matrix
 
 # A replicate this much smaller than its group's median has failed. It would drag all the others
@@ -75,18 +75,7 @@ class Group:
     def thinned(self, depth: float, lowest_count: int) -> "Group":
         """Keep items at random and cut the rare kinds, so that a mean replicate has `depth`."""
         counts = self._table.data
-        times, cells = np.unique(counts, return_counts=True)
-        items = cells * times.astype(float) / len(self.blocks)
-        low, rate = 0.0, 1.0
-        for _ in range(_BISECTIONS):
-            middle = (low + rate) / 2
-            # An item is kept if it is drawn, and so are enough others of its kind.
-            others = special.betainc(
-                lowest_count - 1, np.maximum(times - lowest_count + 1, 0), middle
-            )
-            low, rate = (
-                (middle, rate) if middle * items @ np.nan_to_num(others) < depth else (low, middle)
-            )
+        rate = _rate_for(counts, depth * len(self.blocks), lowest_count)
         counts = np.random.default_rng(self._seed).binomial(counts, rate)
         made = copy.copy(self)
         made.notes, made._pools, made._table = list(self.notes), {}, self._table.copy()
@@ -166,7 +155,7 @@ def _as_replicates(name: Any, sample: Any) -> Replicates:
     return Replicates({name: sample})
 
 
-def _blocks_given(replicates: Replicates, block: Any) -> dict[Any, Hashable]:
+def _blocks_given(replicates: Replicates, block: Any) -> dict[Any, str]:
     """Look up each replicate's block, in a column of its metadata or in a mapping by name."""
     if isinstance(block, str):
         cells = {name: row.get(block) for name, row in replicates.metadata.items()}
@@ -177,7 +166,19 @@ def _blocks_given(replicates: Replicates, block: Any) -> dict[Any, Hashable]:
             "block must name a column of the metadata, or map the name of each replicate to its "
             f"block, not {block!r:.40}."
         )
-    return {name: cell for name, cell in cells.items() if str(cell) not in _BLANKS}
+    return {name: str(cell) for name, cell in cells.items() if str(cell) not in _BLANKS}
+
+
+def _rate_for(counts: Ints, items: float, lowest_count: int) -> float:
+    """Return the rate at which to draw items, so that so many are expected to pass the filter."""
+    times, cells = np.unique(counts[counts >= lowest_count], return_counts=True)
+    low, high = 0.0, 1.0
+    for _ in range(_BISECTIONS):
+        rate = (low + high) / 2
+        # An item passes if it is drawn, and so are enough others of its kind.
+        passes = rate * special.betainc(lowest_count - 1, times - lowest_count + 1, rate)
+        low, high = (rate, high) if cells @ (times * passes) < items else (low, rate)
+    return high
 
 
 def _first_value(sample: Any) -> Any:

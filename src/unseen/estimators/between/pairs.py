@@ -7,6 +7,10 @@ import numpy as np
 
 from unseen.core import Floats, InputError, Table, distinct_names
 
+_SIDES = "first", "second"
+_PAIR_COLUMNS = "value", "observed", "ratio", "low", "high", "p_value", "p_unadjusted"
+_INVERSE_OF = {"ratio": "ratio", "low": "high", "high": "low"}
+
 
 class Pairs(Table):
     """A `Table` whose columns ``first`` and ``second`` name two samples. It can be made square.
@@ -18,7 +22,7 @@ class Pairs(Table):
 
     Examples
     --------
-    >>> pairs = Pairs({"first": ["a"], "second": ["b"], "value": [0.25]}, ["a", "b"], diagonal=1)
+    >>> pairs = Pairs({"first": ["a"], "second": ["b"], "value": [0.25]}, diagonal=1)
     >>> pairs.to_matrix()
     sample     a     b
     a          1  0.25
@@ -26,10 +30,14 @@ class Pairs(Table):
     """
 
     def __init__(
-        self, columns: Mapping[str, Iterable[Any]], names: Iterable[Any], *, diagonal: Any = np.nan
+        self,
+        columns: Mapping[str, Iterable[Any]],
+        names: Iterable[Any] = (),
+        *,
+        diagonal: Any = np.nan,
     ) -> None:
         super().__init__(columns)
-        self.names = list(names)
+        self.names = list(names) or list(dict.fromkeys(self["first"] + self["second"]))
         self._diagonal = diagonal
 
     def to_array(self, column: str | None = None) -> Floats:
@@ -61,8 +69,3 @@ class Pairs(Table):
         """Return `to_array` as a table: the column ``sample``, then one for each sample."""
         headings = distinct_names(["sample", *map(str, self.names)])
         return Table(dict(zip(headings, [self.names, *self.to_array(column).T], strict=True)))
-
-
-_SIDES = "first", "second"
-_PAIR_COLUMNS = "value", "observed", "ratio", "low", "high", "p_value", "p_unadjusted"
-_INVERSE_OF = {"ratio": "ratio", "low": "high", "high": "low"}

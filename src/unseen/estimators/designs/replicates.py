@@ -200,7 +200,8 @@ class InReplicates(GrowthModel):
         within = np.minimum(replicates, self.count)
         added = self._lacked(self._by_finds[1], np.floor(within)[:, None] - 1)
         margin = self._t * within * added.std(axis=1, ddof=1) / math.sqrt(self.count)
-        return Interval(value, np.minimum(low, value - margin), np.maximum(high, value + margin))
+        low = np.minimum(low, value * np.exp(-margin / value))
+        return Interval(value, low, np.maximum(high, value + margin))
 
     @cached_property
     def _by_finds(self) -> Floats:
