@@ -26,7 +26,7 @@ _OURS = "unseen"
 _USUAL_LINES, _LINE_HEIGHT = 16, 0.16
 _FEWEST_LINES, _SOME_LINES, _MOST_LINES = 8, 24, 80
 
-_RATIO_STEPS = 1.1, 1.25, 1.5, 2, 5, 10
+_RATIO_STEPS = 1.1, 1.25, 1.5, 2, 3, 5, 10, 20, 50, 100
 
 Scale = Literal["linear", "log", "ratio", "percent"]
 
@@ -105,10 +105,10 @@ def _mark(axis: Axis, scale: Scale) -> None:
     axis.set_minor_locator(ticker.NullLocator())
     low, high = axis.get_view_interval()
     if scale == "ratio":
-        step = next((step for step in _RATIO_STEPS if step**3 > high), _RATIO_STEPS[-1])
-        axis.set_major_locator(
-            ticker.FixedLocator([round(step**power, 2) for power in range(-2, 3)])
-        )
+        outer = max(step for step in _RATIO_STEPS if step <= max(high, _RATIO_STEPS[0]))
+        inner = min(_RATIO_STEPS, key=lambda step: abs(math.log(step**2 / outer)))
+        ticks = np.unique(np.round([1 / outer, 1 / inner, 1, inner, outer], 2))
+        axis.set_major_locator(ticker.FixedLocator(ticks.tolist()))
     elif scale == "log" and high > 5 * low:
         steps = (1, 2, 5) if high < 300 * low else (1,)
         axis.set_major_locator(ticker.LogLocator(subs=steps, numticks=8))

@@ -135,7 +135,9 @@ def coverage(
     columns = "size", "coverage", "coverage_low", "coverage_high"
     traces = {name: table and _trace(table, *columns) for name, table in tables.items()}
     ax = _draw(ax, traces)
-    ax.set_ylim(_near_complete([trace.low[trace.end] for trace in traces.values() if trace]))
+    ends = [(trace.y[trace.end], trace.low[trace.end]) for trace in traces.values() if trace]
+    # The band sets the scale, unless it is so wide that it would hide the curves.
+    ax.set_ylim(_near_complete([max(low, 2 * y - 1) if y < 1 else low for y, low in ends]))
     frame(ax, _size_title(named), "Coverage", y_scale="percent")
     return ax
 

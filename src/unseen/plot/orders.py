@@ -15,6 +15,10 @@ from unseen.plot.series import MOST_NAMED, NothingToPlotError, by_name, keys, lo
 PROFILE_ORDERS = tuple(step / 4 for step in range(13))
 
 
+# A band runs off the plot past this factor from the curves.
+_HEADROOM = 1.5
+
+
 def diversity(
     profiles: Any, *, words: Words | tuple[str, str] | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -59,7 +63,8 @@ def diversity(
             ax.fill_between(
                 q, low, high, np.isfinite(high), color=styles[name].color, alpha=0.15, lw=0
             )
-    ax.set_xlim(left=0)
+    values = [value for table in drawn.values() for value in table["value"]]
+    ax.set(xlim=(0, None), ylim=(min(values) / _HEADROOM, max(values) * _HEADROOM))
     kinds = (Words(*words) if words else own).kinds
     frame(ax, "Order q", f"Effective {kinds}", y_scale="log")
     legend(ax, keys(tables, drawn))
