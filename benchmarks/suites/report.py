@@ -12,6 +12,7 @@ from benchmarks.inputs import bible, made_once
 from benchmarks.race import Race, process, unseen_command
 from unseen import datasets, estimators, plot, sampling, simulation
 
+_STUDIES = Path(__file__).parents[3] / "shared" / "studies"
 _BARE_PLOT = (
     "import sys; from matplotlib.figure import Figure; "
     "figure = Figure(); figure.add_subplot().plot(range(40)); figure.savefig(sys.argv[1], dpi=300)"
@@ -44,14 +45,26 @@ def command_races(folder):
     def cost(finished, seconds):
         return f"{memory(finished, seconds)}; page {page.stat().st_size / 1e6:.1f} MB"
 
-    def cost_and_target(finished, seconds):
-        return f"{cost(finished, seconds)}; target: under 5 s" + " **missed**" * (seconds >= 5)
+    def within(target):
+        def remark(finished, seconds):
+            verdict = f"target: under {target} s" + " **missed**" * (seconds >= target)
+            return f"{cost(finished, seconds)}; {verdict}"
 
-    for count, remark in (10, cost_and_target), (500, cost):
+        return remark
+
+    for count, target in (10, 5), (500, 3):
         yield Race(
             f"unseen report, {count} samples",
             lambda n=count: unseen_command("report", sites(n), "--samples", "rows", "-o", page),
-            remark=remark,
+            remark=within(target),
+        )
+    if _STUDIES.is_dir():
+        study = _STUDIES / "body_sites.qza", "--metadata", _STUDIES / "body_sites_metadata.tsv"
+        design = "--group", "body-site", "--block", "subject"
+        yield Race(
+            "unseen report, 34 swabs of 4 body sites, blocked by subject",
+            lambda: unseen_command("report", *study, *design, "-o", page),
+            remark=within(5),
         )
     yield Race(
         "unseen report, the Bible's words",
@@ -83,7 +96,7 @@ def library_races():
     large = sampling.draw_profile(sampling.steps(10**10, np.geomspace(1, 1e3, 50)), 10**10, rng=0)
     for label, sample in ("240 kinds", small), ("1e10 items", large):
         yield Race(f"backtest, {label}", lambda s=sample: simulation.backtest(s, rng=None))
-        for draw in plot.accumulation, plot.coverage, plot.profile, plot.smoothing:
+        for draw in plot.accumulation, plot.coverage, plot.diversity, plot.profile, plot.smoothing:
             yield svg_race(draw, label, lambda s=sample: s)
     yield svg_race(plot.backtest, "240 kinds", lambda: simulation.backtest(small))
     yield svg_race(plot.comparison, "3 samples", lambda: estimators.compare(datasets.load("ants")))

@@ -76,6 +76,12 @@ def test_every_work_cited_is_listed_and_no_other(written):
     assert {year for _, year in cited} == set(re.findall(r"\((\d{4})\)", references))
 
 
+def test_over_100_samples_get_a_size_for_a_coverage_only_if_it_is_asked_for(written):
+    sites = dict.fromkeys(map(str, range(101)), site(50, 200, 0))
+    assert "size for" not in written(sites)
+    assert "size for 95%" in written(sites, coverage=0.95)
+
+
 def test_incidence_groups_are_contrasted(written):
     study = groups({"rich": 300, "poor": 10})
     text = written({name: group.to_incidence() for name, group in study.items()})

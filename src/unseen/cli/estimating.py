@@ -24,13 +24,6 @@ confidence_option = click.option(
     show_default=True,
     help="How often an interval should hold the truth.",
 )
-target_coverage_option = click.option(
-    "--coverage",
-    type=Fraction(),
-    default=0.99,
-    show_default=True,
-    help="Estimate the sample size that reaches this coverage.",
-)
 curve_method_option = click.option(
     "--method", metavar="NAME", help="mixture, or chao for iNEXT's formulas."
 )

@@ -66,12 +66,13 @@ class Estimates:
         effort = units, replicates, sample.recording.reads
         return cls(name, *counts, *effort, sample.origin, Words.of_one(sample), settings, coverage)
 
-    def estimated(self, sample: Sample, amounts: list[float] | None) -> Self:
+    def estimated(self, sample: Sample, amounts: list[float] | None, brief: bool) -> Self:
         """Add the estimates, with forecasts for these further `amounts` or for set multiples."""
         settings, estimate = self.settings, self.settings.estimate
         richness = estimate("richness", sample)
         size = estimators.diagnose(sample, population_size=settings.population_size).size
         ahead = _usual_amounts(size, settings.population_size) if amounts is None else amounts
+        ahead = ahead[:1] if brief else ahead
         clumps = self.units or self.replicates
         missing = estimate("missing_mass", sample)
         return replace(
@@ -93,7 +94,7 @@ class Estimates:
                 and not settings.method_for("new_species")
             },
             new_in_next_unit=estimate("new_species", sample, size / clumps) if clumps else None,
-            sample_size=estimate("sample_size", sample, self.target_coverage),
+            sample_size=None if brief else estimate("sample_size", sample, self.target_coverage),
             by_growth=amounts is None,
         )
 

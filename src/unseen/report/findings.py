@@ -1,6 +1,6 @@
 """All that the page says about some samples. Each part is worked out when it is asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from unseen.report import tables
 from unseen.report.estimates import are_groups, is_known, replicates_of
 from unseen.report.settings import Settings
 from unseen.report.summary import Summary
+from unseen.report.summary import summaries as summaries_of
 
 _ORDERS = 0, 1, 2
 
@@ -25,6 +26,8 @@ _GROWTH_OF_ONE, _GROWTH_OF_SEVERAL = 5, 2
 _MOST_EXAMINED = 24
 # The pairs of more samples than this are too many to read.
 _MOST_OVERLAPPED = 40
+#: Past so many samples, the page leaves out the columns that take longest and are read least.
+MOST_IN_FULL = 100
 
 
 @dataclass(frozen=True)
@@ -153,7 +156,9 @@ class Findings:
 
     @cached_property
     def replicate_diversity(self) -> Table:
-        table = tables.diversity_table(self.replicates, **vars(self._of_replicates))
+        table = self._diversity_of(
+            self.replicates, summaries_of(self.replicates, self._of_replicates, brief=True)
+        )
         groups = [group for group, own in self.members.items() for _ in own]
         return Table({"sample": table["sample"], "group": groups} | table.columns)
 
@@ -164,7 +169,10 @@ class Findings:
 
     @cached_property
     def diversity(self) -> Table:
-        return tables.diversity_table(self.samples, **vars(self.settings))
+        return self._diversity_of(self.samples, self.summaries.values())
+
+    def _diversity_of(self, samples: Mapping[str, Sample], found: Iterable[Summary]) -> Table:
+        return tables.diversity_of(samples, found, evenness=len(samples) <= MOST_IN_FULL)
 
     @cached_property
     def similarity(self) -> estimators.Pairs | None:

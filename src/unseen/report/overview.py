@@ -64,7 +64,8 @@ def legend(found: Sequence[Estimates]) -> Iterator[str]:
         yield f"richness: {wording.richness_name(whole)}."
         if words.prefer_coverage:
             yield f"q = 1: Shannon diversity, in effective {words.kinds}."
-        yield "size for: the total size that reaches this coverage."
+        if whole.sample_size:
+            yield "size for: the total size that reaches this coverage."
     if one := next((one for one in found if any(map(is_known, one.new_species.values()))), None):
         more = (
             f"one more {one.unit_name}, or a larger sample,"

@@ -17,7 +17,7 @@ from unseen.core import InputError, Progress, Table, as_sample, printable, repla
 from unseen.core.words import Words, capital
 from unseen.report import answers, numbers, overview, tables, wording
 from unseen.report.estimates import are_groups
-from unseen.report.findings import Findings
+from unseen.report.findings import MOST_IN_FULL, Findings
 from unseen.report.settings import Settings
 from unseen.report.summary import summaries, summary_table
 
@@ -28,7 +28,7 @@ def write_page(
     *,
     title: str | None = None,
     heads: Callable[[int], Mapping[str, Any]] | None = None,
-    coverage: float = 0.99,
+    coverage: float | None = None,
     method: str | None = None,
     population_size: int | None = None,
     level: Literal["pooled", "replicate"] = "pooled",
@@ -53,7 +53,10 @@ def write_page(
     heads : function, optional
         For samples in reading order: given n, it returns the first n items of each, counted in
         order, by name. See `simulation.backtest`.
-    coverage, method, population_size, confidence_level
+    coverage : float, optional
+        The coverage for which to estimate each sample's size. The default is 0.99 for up to 100
+        samples, and to leave that figure out for more.
+    method, population_size, confidence_level
         As for `summarize`.
     level, block, equal, adjust
         As for `contrast`.
@@ -76,7 +79,9 @@ def write_page(
     contrast = {"level": level, "block": block, "equal": equal, "adjust": adjust}
     plot_each = len(named) <= plot.MOST_NAMED if plot_each is None else plot_each
     with replacing(path) as stream:  # opened first, so that a bad path fails before the work
-        found = summaries(named, settings, coverage=coverage, progress=progress)
+        brief = coverage is None and not plot_each and len(named) > MOST_IN_FULL
+        target = 0.99 if coverage is None else coverage
+        found = summaries(named, settings, coverage=target, brief=brief, progress=progress)
         findings = Findings(
             named, {one.name: one for one in found}, settings, contrast, heads, seed, plot_each
         )

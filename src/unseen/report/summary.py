@@ -185,9 +185,13 @@ def summaries(
     additional: float | Iterable[float] | None = None,
     coverage: float = 0.99,
     keep_empty: bool = False,
+    brief: bool = False,
     progress: Progress | None = None,
 ) -> list[Summary]:
-    """Summarise each sample. An empty one is kept, with its reason, unless it is the only one."""
+    """Summarise each sample. An empty one is kept, with its reason, unless it is the only one.
+
+    A `brief` summary saves time: it has the first forecast only, and no sample size.
+    """
     coverage, settings = fraction(coverage, "coverage"), settings or Settings()
     amounts = None if additional is None else _amounts(additional)
     samples = estimators.named_samples(data) or {name: as_sample(one) for name, one in data.items()}
@@ -195,7 +199,7 @@ def summaries(
     for name, sample in samples.items():
         summary = Summary.counted(name, sample, settings, coverage)
         try:
-            found.append(summary.estimated(sample, amounts))
+            found.append(summary.estimated(sample, amounts, brief))
         except estimators.NoEstimateError as reason:
             if len(samples) == 1 and not keep_empty:
                 raise

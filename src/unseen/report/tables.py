@@ -7,8 +7,9 @@ from typing import Any
 
 from unseen import estimators
 from unseen.core import Estimate, Sample, Table, as_sample
-from unseen.report.estimates import Estimates, is_known, replicates_of
+from unseen.report.estimates import Estimates
 from unseen.report.settings import Settings
+from unseen.report.summary import summaries
 
 _LIMITS = {"value": "", "low": "_low", "high": "_high"}
 _SENTENCE_END = re.compile(r"(?<=\.) ")
@@ -40,35 +41,53 @@ def diversity_table(
         ``q1_observed`` and the estimate ``q1``, and ``evenness``. Each estimate is followed by its
         ``_low`` and ``_high``. A filtered sample has NaN for all that rests on its rare kinds.
     """
-    settings, orders = Settings(method, population_size, confidence_level), list(q)
     named = estimators.named_samples(samples) or {"sample": as_sample(samples)}
-    rows = ({"sample": name} | _diversity_row(one, orders, settings) for name, one in named.items())
+    settings = Settings(method, population_size, confidence_level)
+    return diversity_of(named, summaries(named, settings, keep_empty=True, brief=True), q)
+
+
+def diversity_of(
+    samples: Mapping[Any, Sample],
+    found: Iterable[Estimates],
+    q: Iterable[float] = (0, 1, 2),
+    *,
+    evenness: bool = True,
+) -> Table:
+    """Make that table from the estimates in hand."""
+    orders = list(q)
+    rows = (_diversity_row(samples[one.name], one, orders, evenness) for one in found)
     return estimators.stacked(list(map(estimators.one_row, rows)))
 
 
-def _diversity_row(sample: Sample, orders: list[float], settings: Settings) -> dict[str, Any]:
-    units, group = getattr(sample, "units", None), replicates_of(sample)
-    row: dict[str, Any] = {"units": units} if units else {"replicates": len(group)} if group else {}
-    row |= {"n": sample.n, "observed": sample.distinct}
-    row |= {"singletons": sample.profile[1], "doubletons": sample.profile[2]}
-    try:
-        coverage = settings.estimate("coverage", sample)
-    except estimators.NoEstimateError as reason:
-        return row | {"notes": str(reason)}
-    chao = estimators.richness(sample, method="chao", confidence_level=settings.confidence_level)
-    richness = settings.estimate("richness", sample)
-    is_filtered = richness.design == "filtered" and not is_known(richness)
-    row |= _cells("coverage", coverage, void=is_filtered)
+def _diversity_row(
+    sample: Sample, one: Estimates, orders: list[float], evenness: bool
+) -> dict[str, Any]:
+    effort = {"units": one.units} if one.units else {"replicates": one.replicates}
+    row: dict[str, Any] = {"sample": one.name} | {
+        key: number for key, number in effort.items() if number
+    }
+    row |= {
+        "n": one.n,
+        "observed": one.distinct,
+        "singletons": one.singletons,
+        "doubletons": one.doubletons,
+    }
+    if not (one.coverage and one.richness):
+        return row | {"notes": one.reason}
+    level, known = one.settings.confidence_level, {0: one.richness, **one.diversity}
+    chao = estimators.richness(sample, method="chao", confidence_level=level)
+    row |= _cells("coverage", one.coverage, void=one.is_filtered)
     # Without singletons, Chao's bound is the kinds seen, and would call the sample complete.
-    row |= _cells("chao2" if units else "chao1", chao, void=chao.design == "filtered")
-    notes = list(coverage.notes)
-    for q in orders:
-        hill = settings.estimate("diversity", sample, q) if q else richness
-        row[f"q{q:g}_observed"] = estimators.diversity(sample, q, method="plug-in").value
-        row |= _cells(f"q{q:g}", hill)
+    row |= _cells("chao2" if one.units else "chao1", chao, void=chao.design == "filtered")
+    notes = list(one.coverage.notes)
+    for q, seen in zip(
+        orders, estimators.diversity(sample, orders, method="plug-in")["value"], strict=True
+    ):
+        hill = known.get(q) or one.settings.estimate("diversity", sample, q)
+        row |= {f"q{q:g}_observed": seen} | _cells(f"q{q:g}", hill)
         notes += hill.notes
-    if not is_filtered:
-        row |= _cells("evenness", settings.estimate("evenness", sample))
+    if evenness and not one.is_filtered:
+        row |= _cells("evenness", one.settings.estimate("evenness", sample))
     return row | {"notes": " ".join(dict.fromkeys(notes))}
 
 

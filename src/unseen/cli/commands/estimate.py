@@ -10,10 +10,9 @@ from unseen.cli.estimating import (
     method_option,
     population_option,
     print_reading,
-    target_coverage_option,
 )
 from unseen.cli.inputs import Inputs, input_options
-from unseen.cli.numbers import Amount
+from unseen.cli.numbers import Amount, Fraction
 from unseen.cli.output import (
     Form,
     output_options,
@@ -34,7 +33,13 @@ from unseen.core.words import Words
     help="Forecast the new kinds in this many more items or units. Repeat it for several.  "
     "[default: what makes the sample 2, 5 and 10 times as large]",
 )
-@target_coverage_option
+@click.option(
+    "--coverage",
+    type=Fraction(),
+    default=0.99,
+    show_default=True,
+    help="Estimate the sample size that reaches this coverage.",
+)
 @method_option
 @population_option
 @confidence_option

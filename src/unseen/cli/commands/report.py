@@ -11,9 +11,9 @@ from unseen.cli.estimating import (
     contrast_options,
     method_option,
     population_option,
-    target_coverage_option,
 )
 from unseen.cli.inputs import Inputs, input_options
+from unseen.cli.numbers import Fraction
 from unseen.cli.output import print_note, progress_bar
 from unseen.cli.rereading import heads_of
 
@@ -27,7 +27,11 @@ from unseen.cli.rereading import heads_of
     help="The page to write, such as report.html.",
 )
 @click.option("--title", help="The page's heading.  [default: the file's name]")
-@target_coverage_option
+@click.option(
+    "--coverage",
+    type=Fraction(),
+    help="Estimate the sample size that reaches this coverage.  [default: 0.99, up to 100 samples]",
+)
 @method_option
 @population_option
 @contrast_options
