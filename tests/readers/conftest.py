@@ -28,7 +28,7 @@ def data():
 def use_tiny_blocks(patch, size=300):
     """Make a small table take the turns of a huge one: many blocks, and the hash table."""
     patch.setattr(files, "BLOCK_BYTES", size)
-    patch.setattr(delimited, "_ENDING_BYTES", min(size // 2, 100))
+    patch.setattr(delimited, "_ENDING_BYTES", 100)
     patch.setattr(delimited, "_BYTES_PER_COLUMN", 0)
     patch.setattr(table, "BLOCK_ROWS", size // 10 + 1)
     patch.setattr(group_by, "_FEW_ROWS", 0)

@@ -1,5 +1,7 @@
 """Frames, arrays and sparse matrices give many samples at once."""
 
+import uuid
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -7,7 +9,7 @@ import pytest
 from scipy import sparse
 
 from unseen.core import Incidence, InputError
-from unseen.readers import read_samples
+from unseen.readers import profile_frame, read_samples
 
 MATRIX = np.array([[5, 0, 2], [1, 1, 0]])
 BY_INDEX = {"0": {0: 5, 2: 2}, "1": {0: 1, 1: 1}}
@@ -72,3 +74,52 @@ def test_a_long_frame(either_way):
 def test_a_warehouse_result_is_a_profile():
     result = pd.DataFrame({"TIMES": [2, 1], "KINDS": [3, 7]})
     assert read_samples(result)["table"].n == 13
+
+
+def test_repeated_entries_of_a_sparse_matrix_add_up_without_wrapping():
+    matrix = sparse.coo_array((np.uint8([200, 200]), ([0, 0], [1, 1])), shape=(1, 2))
+    assert read_samples(matrix, samples="rows") == {"0": {1: 400}}
+
+
+def test_python_objects_are_counted_by_value():
+    ids = pl.Series("id", [uuid.UUID(int=number) for number in (1, 2, 1)], pl.Object).to_frame()
+    assert read_samples(ids, column="id")["table"].profile == {1: 1, 2: 1}
+    assert profile_frame(ids, "id") == {1: 1, 2: 1}
+
+
+@pytest.mark.parametrize(
+    ("by", "names"),
+    [
+        (pd.cut(pd.Series([1, 7, 2]), [0, 5, 10]), ["(0, 5]", "(5, 10]"]),
+        (
+            pd.Series(pd.PeriodIndex(["2020-01", "2020-02", "2020-01"], freq="M")),
+            ["2020-01", "2020-02"],
+        ),
+    ],
+)
+def test_samples_go_by_their_labels_in_a_column_or_a_series(by, names):
+    frame = pd.DataFrame({"user": ["ada", "bo", "ada"]})
+    for table, given in ((frame, by), (frame.assign(part=by), "part")):
+        assert read_samples(table, column="user", by=given) == dict(
+            zip(names, [{"ada": 2}, {"bo": 1}], strict=True)
+        )
+        assert profile_frame(table, "user", by=given) == dict(
+            zip(names, [{2: 1}, {1: 1}], strict=True)
+        )
+
+
+def test_profile_frame_takes_values_as_they_are_and_says_what_it_skipped():
+    frame = pl.DataFrame({"kind": ["a", " a", "", "b", None]})
+    assert read_samples(frame, column="kind") == {"table": {"a": 2, "b": 1}}
+    assert profile_frame(frame, "kind") == {1: 4}
+    assert profile_frame(frame, "kind").origin.notes == ("Skipped 1 row with a null or NaN.",)
+
+
+def test_incidence_keeps_the_totals_of_its_units(either_way):
+    long = FRAME.stack().rename_axis(["site", "tree"]).reset_index(name="seen")
+    for table, options in (
+        (FRAME, {"samples": "rows"}),
+        (long, {"column": "tree", "weight": "seen", "by": "site"}),
+    ):
+        totals = read_samples(table, as_="incidence", **options)["table"].unit_totals
+        assert (totals.finds.tolist(), totals.uniques.tolist()) == ([2, 2], [1, 1])

@@ -171,10 +171,21 @@ def _read(source: Any, options: Options) -> dict[str, Sample]:
 
         source, by = with_series(source, options.by)
         options = replace(options, by=by)
-    if options.group is not None:  # replicates are matched by their labels
-        options = replace(options, labels=True)
+    options = prepared(options)
     found = count_each(group_inputs(source, options), options, may_spill=not options.labels)
     return finished(found, options)
+
+
+def prepared(options: Options) -> Options:
+    """Check the options, and read the metadata that they name."""
+    options.check()
+    if options.metadata is not None:
+        from unseen.readers.groups import read_metadata
+
+        metadata = read_metadata(options.metadata, find_inputs(options.metadata, None), options)
+        options = replace(options, metadata=metadata)
+    # Replicates are matched by their labels.
+    return options if options.group is None else replace(options, labels=True)
 
 
 def find_inputs(source: Any, progress: Progress | None) -> list[Any]:
@@ -193,7 +204,6 @@ def find_inputs(source: Any, progress: Progress | None) -> list[Any]:
 
 def group_inputs(source: Any, options: Options) -> list[Group]:
     """Group and name the files that are read as one: raw items are, and counted tables are not."""
-    options.check()
     inputs = find_inputs(source, options.progress)
     if not isinstance(inputs[0], Source):
         if options.tokens or options.counts_reads:

@@ -50,8 +50,9 @@ def question(intro: str, readings: list[Reading], options: Options, trial: Trial
         for field in fields(options)
         if (value := getattr(options, field.name)) is not field.default
         and field.name not in _NOT_OF_READING
-        and not (isinstance(value, tuple) and not value)
     }
+    if options.metadata is not None:
+        given["metadata"] = options.metadata.source
     message = "\n".join(lines + [trials.failure] * bool(trials.failure))
     return AmbiguousInputError(message, [given | reading for reading, _ in offered.values()])
 
@@ -70,7 +71,9 @@ class _Trials:
         for place, own in enumerate(readings):
             reading = (earlier or {}) | own
             options = replace(self._options, **reading)
-            is_overruling = self._options.as_ not in (None, options.as_)
+            is_overruling = self._options.as_ not in (None, options.as_) or (
+                "column" in own and self._options.samples
+            )
             if is_overruling or options.conflict() or self._count >= _MOST_TRIALS:
                 continue
             self._count += 1

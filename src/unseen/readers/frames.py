@@ -10,6 +10,7 @@ import narwhals.stable.v2 as nw
 from unseen.core import MAX_COUNT, InputError, Origin, Profile, as_one_table, distinct_names
 from unseen.readers.formats.cells import cell_text
 from unseen.readers.layout.grid import find_name
+from unseen.readers.wording import plural
 
 # One worker holds the kinds of about this many partitions. Fewer would mean more shuffling.
 _DASK_PARTITIONS_PER_SHARE = 8
@@ -24,7 +25,8 @@ def profile_frame(
 
     `frame` is from pandas, Polars, Arrow, DuckDB, Dask or Spark. An item may be several columns
     together. `weight` is the column with each row's count. On every engine, a row with a null or
-    NaN in its item or sample is skipped, and a null or NaN weight is 0.
+    NaN in its item or sample is skipped, with a note, and a null or NaN weight is 0. Values are
+    compared as they are: " a" is not "a", and "" is an item. `read_samples` cleans them instead.
 
     Examples
     --------
@@ -59,7 +61,7 @@ def profile_frame(
     elif weight is not None:
         items = _weighed(items, weight)
     rows = _summarise(items).collect().rows(named=True)
-    reading = f"the items in column {' and '.join(map(repr, names))}, less nulls and NaN"
+    reading = f"the items in column {' and '.join(map(repr, names))}"
     profiles = _profiles(rows, reading, weight)
     return as_one_table(profiles) if by is not None else profiles.get("", Profile({}))
 
@@ -92,15 +94,17 @@ def _summarise(items: Any) -> Any:
     if shares > 1:
         kinds = _count_in_shares(items.to_native(), keys, shares)
     else:
-        kinds = items.group_by(keys, drop_null_keys=True).agg(times=times, **totals)
-    return kinds.group_by("times", *{"sample"}.intersection(keys)).agg(kinds=nw.len(), **totals)
+        kinds = items.group_by(keys).agg(times=times, **totals)
+    kinds = kinds.with_columns(is_null=nw.any_horizontal(nw.col(keys).is_null(), ignore_nulls=True))
+    pairs = kinds.group_by("times", "is_null", *{"sample"}.intersection(keys))
+    return pairs.agg(kinds=nw.len(), **totals)
 
 
 def _count_in_shares(items: Any, keys: list[str], shares: int) -> Any:
     """Dask gathers all kinds on one worker unless it is told not to, which Narwhals cannot do."""
     sums = {"times": ("weight", "sum"), "total": ("total", "sum")}
     wanted = sums if "weight" in items.columns else {"times": (keys[0], "size")}
-    groups = items.groupby(keys, dropna=True, observed=True, sort=False)
+    groups = items.groupby(keys, dropna=False, observed=True, sort=False)
     return nw.from_native(groups.agg(**wanted, split_out=shares).reset_index())
 
 
@@ -144,6 +148,9 @@ def _profiles(rows: list[dict[str, Any]], reading: str, weight: str | None) -> d
             "These estimators need raw counts; relative or normalised abundances cannot be used."
         )
     kinds: defaultdict[str, dict[int, int]] = defaultdict(dict)
-    for row in rows:
+    skipped = int(sum(row["times"] * row["kinds"] for row in rows if row["is_null"]))
+    notes = (f"Skipped {plural(skipped, 'item' if weight else 'row')} with a null or NaN.",)
+    origin = Origin(reading, notes=notes if skipped else ())
+    for row in (row for row in rows if not row["is_null"]):
         kinds[cell_text(row.get("sample"))][int(row["times"])] = row["kinds"]
-    return {name: Profile(kinds[name], origin=Origin(reading)) for name in sorted(kinds)}
+    return {name: Profile(kinds[name], origin=origin) for name in sorted(kinds)}

@@ -1,6 +1,6 @@
 """Gather samples into groups of replicates, by a column of the table or of a file of metadata."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -9,6 +9,7 @@ from unseen.readers.build.labels import clean_label
 from unseen.readers.formats.numbers import BLANK, MISSING, classify
 from unseen.readers.layout.grid import find_name
 from unseen.readers.options import Options
+from unseen.readers.tables import read_rows
 from unseen.readers.wording import listed, plural
 
 #: What is known of each sample, by column.
@@ -26,7 +27,7 @@ def group_samples(
     notes: list[str] = []
     where = "The table"
     if options.metadata is not None:
-        where, rows = _read_metadata(options)
+        where, rows = options.metadata.name, options.metadata.rows
         matched = _match(list(samples), rows, where, notes)
         details = {name: details.get(name, {}) | row for name, row in matched.items()}
     columns = dict(enumerate(dict.fromkeys(key for row in details.values() for key in row)))
@@ -55,8 +56,11 @@ def _group(
     samples: dict[str, Any], details: Details, column: str, notes: list[str], options: Options
 ) -> Sample:
     origin = samples[next(iter(details))].origin
+    source = "" if options.metadata is None else f" of {options.metadata.name}"
     origin = replace(
-        origin, reading=f'{origin.reading}; grouped by "{column}"', notes=(*origin.notes, *notes)
+        origin,
+        reading=f'{origin.reading}; grouped by "{column}"{source}',
+        notes=(*origin.notes, *notes),
     )
     metadata = {
         name: {key: None if _is_blank(text) else text for key, text in row.items()}
@@ -72,15 +76,26 @@ def _is_blank(text: str) -> bool:
     return classify(text) in (BLANK, MISSING)
 
 
-def _read_metadata(options: Options) -> tuple[str, list[dict[str, str]]]:
-    """Return the name of the metadata, and its rows."""
-    from unseen.readers.api import find_inputs
-    from unseen.readers.tables import read_rows
+@dataclass(frozen=True)
+class Metadata:
+    """A table with a row for each sample. It is read first, since its ids show which those are."""
 
-    inputs = find_inputs(options.metadata, None)
+    #: What the user gave.
+    source: Any
+    name: str
+    rows: list[dict[str, str]]
+
+    @property
+    def cells(self) -> set[str]:
+        return {text for row in self.rows for text in row.values()}
+
+
+def read_metadata(source: Any, inputs: list[Any], options: Options) -> Metadata:
+    """Read the file or frame that `source` names, and which is among the `inputs`."""
     if len(inputs) > 1:
         raise InputError(f"--metadata takes one file, not {len(inputs)}.")
-    return read_rows(inputs[0], Options(column=options.group, memory_limit=options.memory_limit))
+    own = Options(column=options.group, header=True, memory_limit=options.memory_limit)
+    return Metadata(source, *read_rows(inputs[0], own))
 
 
 def _match(names: list[str], rows: list[dict[str, str]], where: str, notes: list[str]) -> Details:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import Any
 
 from unseen.core import Counts, Incidence, InputError, Origin, Replicates, Sample, Table
-from unseen.readers.api import count_each, finished, group_inputs
+from unseen.readers.api import count_each, finished, group_inputs, prepared
 from unseen.readers.build.counted import Counted
 from unseen.readers.options import Options
 from unseen.readers.sources.files import Paths
@@ -15,6 +15,7 @@ OnRead = Callable[[Origin], None]
 
 def stream_counts(paths: Paths, options: Options, on_read: OnRead) -> Generator[Table, None, None]:
     """Yield the labels and counts of files, commonest first within each sample."""
+    options = prepared(options)
     groups = group_inputs(paths, options)
     is_raw = options.tokens or options.counts_reads or (options.counts_rows and not options.by)
     is_streamed = (len(groups) == 1 or is_raw) and not (options.group or options.units)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -115,7 +114,7 @@ def read_rows(source: Any, options: Options) -> tuple[str, list[dict[str, str]]]
         table = open_input(source, options)
     if isinstance(table, SparseTable):
         raise InputError(f"{table.name} is {table.title}, and no table of metadata.")
-    grid = find_grid(table, replace(options, header=True))
+    grid = find_grid(table, options)
     grid.find(options.columns[0])
     names = distinct_names(grid.names.values())
     cleaner = Cleaner(grid, Matrix([], [], "rows"), list(grid.names), [], options)

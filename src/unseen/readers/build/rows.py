@@ -11,7 +11,7 @@ from unseen.readers.formats.arrays import Array
 from unseen.readers.formats.cells import Cells
 from unseen.readers.formats.numbers import BLANK, WORDS
 from unseen.readers.formats.table import Block
-from unseen.readers.layout.grid import Grid, count_footnotes
+from unseen.readers.layout.grid import Grid, count_footnotes, is_full
 from unseen.readers.layout.plans import Matrix, Plan, Records
 from unseen.readers.layout.vocabulary import TOTALS, says
 from unseen.readers.wording import plural
@@ -109,7 +109,9 @@ class TableRows:
             return None
         cells = Cells.from_rows(row for row in last.last_rows() if row[0] >= self._grid.first_line)
         rows = np.flatnonzero((cells.numbers != BLANK).any(axis=1))
-        end = len(rows) - count_footnotes(cells, rows)
+        end = len(rows) - count_footnotes(
+            cells, rows, is_full=is_full(self._grid.table.head, self._grid.rows)
+        )
         if end < len(rows):
             self.notes.append(f"Skipped {plural(len(rows) - end, 'line')} below the table.")
         if self._are_items and end >= _ROWS_FOR_TOTAL and self._is_total(cells, rows[end - 1]):
@@ -133,7 +135,7 @@ class TableRows:
         sums = np.maximum(above, 0).sum(axis=0)
         has_sum = any(
             (0 < sums[column] <= held[column] and above[:, column].max() < sums[column])
-            or held[column] == line - grid.first_line
+            or (held[column] == line - grid.first_line and not words[0].islower())
             for column in grid.numeric
             if column < len(held)
         )

@@ -158,15 +158,19 @@ def _blocks(chunks: Iterator[bytes], dialect: Dialect, name: str) -> Iterator[Te
 
 
 def _joined(blocks: Iterator[TextBlock], least_bytes: int) -> Iterator[TextBlock]:
-    """Join blocks until they have `least_bytes`, and a short one to the one before it."""
+    """Join blocks until they have `least_bytes`, and a short last one to the one before it."""
+    full: list[TextBlock] = []
     held: list[TextBlock] = []
     for block in blocks:
-        if len(block.text) > _ENDING_BYTES and sum(len(b.text) for b in held) > least_bytes:
-            yield replace(held[0], text=b"".join(b.text for b in held))
-            held = []
         held.append(block)
-    if held:
-        yield replace(held[0], text=b"".join(b.text for b in held))
+        if sum(len(one.text) for one in held) > max(least_bytes, _ENDING_BYTES):
+            yield from _as_one(full)
+            full, held = held, []
+    yield from _as_one(full + held)
+
+
+def _as_one(blocks: list[TextBlock]) -> list[TextBlock]:
+    return [replace(first, text=b"".join(one.text for one in blocks)) for first in blocks[:1]]
 
 
 def _size_of_lines(text: bytes, lines: int) -> int:

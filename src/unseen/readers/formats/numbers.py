@@ -64,4 +64,5 @@ def number_in(text: str) -> Decimal | None:
 def is_fraction_or_negative(text: str, separator: str) -> bool:
     """Whether a number that `classify` finds no count is surely none, thousands or not."""
     doubtful = DOUBTFUL.fullmatch(text.strip())
-    return not doubtful or (doubtful[1] == "." and separator != ";" and doubtful[0][-3:] != "000")
+    point = "," if separator == ";" else "."
+    return not doubtful or (doubtful[1] == point and not doubtful[0].endswith("000"))

@@ -51,6 +51,8 @@ class Grid:
     kept_values: dict[int, list[str]] = field(default_factory=dict)
     ignored_columns: set[int] = field(default_factory=set)
     ignored_rows: list[str] = field(default_factory=list)
+    #: The column that groups the samples.
+    group: int | None = None
 
     @cached_property
     def columns(self) -> list[int]:
@@ -127,7 +129,7 @@ def find_grid(table: RawTable, options: Options) -> Grid:
     rows = rows[rows >= start]
     if len(rows) and not table.is_named:
         rows = rows[bool(_UNDER_HEADER.match("".join(cells.row(rows[0])))) :]
-        rows = rows[: len(rows) - count_footnotes(cells, rows)]
+        rows = rows[: len(rows) - count_footnotes(cells, rows, is_full=is_full(cells, rows))]
     if not len(rows):
         raise NoRowsError(
             f"{table.name} has no rows of data. It holds only:\n{table.preview()}\n"
@@ -137,20 +139,30 @@ def find_grid(table: RawTable, options: Options) -> Grid:
     if above:
         grid.notes.append(f"Skipped {plural(above, 'line')} above the table.")
     _select(grid, options)
+    if options.group is not None and options.metadata is None:
+        try:
+            grid.group = grid.find(options.group)
+        except InputError as error:
+            raise InputError(f"{error} If it is in another file, name that --metadata.") from None
     return grid
 
 
-def count_footnotes(cells: Cells, rows: Ints) -> int:
-    """Count the lone texts at the end, if a gap or a comment mark sets them off from the table."""
+def count_footnotes(cells: Cells, rows: Ints, *, is_full: bool) -> int:
+    """Count the lone texts at the end that a comment mark sets off; or a gap, if `is_full`."""
     is_lone = (cells.numbers[rows] != BLANK).sum(axis=1) == 1
     end = len(rows) - int(is_lone[::-1].argmin()) if len(rows) else 0
     for first in range(end, len(rows)):
         has_gap = cells.lines[rows[first]] > cells.lines[rows[first - 1]] + 1
         is_marked = _FOOTER.match("".join(cells.row(rows[first])))
-        is_set_off = is_marked or (has_gap and not is_lone[:end].any())
+        is_set_off = is_marked or (has_gap and is_full)
         if is_set_off and cells.numbers[rows[first]].max() <= BLANK:
             return len(rows) - first
     return 0
+
+
+def is_full(cells: Cells, rows: Ints) -> bool:
+    """Whether most rows have several cells, so that one with a single cell stands out."""
+    return bool(2 * ((cells.numbers[rows] != BLANK).sum(axis=1) > 1).sum() > len(rows))
 
 
 def find_name(names: dict[int, str], name: str, table: str) -> int:

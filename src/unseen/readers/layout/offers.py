@@ -57,6 +57,8 @@ def offers(grid: Grid, roles: Roles, options: Options) -> list[Reading]:
     has_weight = len(run) <= _WIDEST_RECORDS // 30 and grid.called(COUNTS, roles.counts)
     kinds = grid.called(KINDS, roles.labels)
     repeats_kinds = kinds and max(map(grid.variety, kinds)) < 1 / _ROWS_PER_SAMPLE
+    if options.group is not None:
+        records = [reading for reading in records if "by" in reading]
     if is_mostly_counts and not has_weight and not repeats_kinds:
         return matrices[:4] + records
     return records[:4] + matrices[:1] + records[4:] + matrices[1:] + text[1:]
@@ -67,9 +69,10 @@ def matrix_offers(grid: Grid, roles: Roles, options: Options) -> Iterator[Readin
     run = longest_run(grid, roles.counts)
     if len(run) < 2 and not options.samples:
         return
-    likely = options.samples or _likely_axis(grid, roles.labels, run)
+    stated = options.samples or (None if grid.group is None else "rows")
+    likely = stated or _likely_axis(grid, roles.labels, run)
     choices: dict[str, list[list[int]]] = {}
-    for axis in sorted([options.samples] if options.samples else AXES, key=lambda a: a != likely):
+    for axis in sorted([stated] if stated else AXES, key=lambda a: a != likely):
         oddities = Oddities(grid, run, axis)
         plain_columns, wary = oddities.plain_columns(), oddities.plain_columns(wary=True)
         choices[axis] = [plain_columns, wary, run, roles.counts]
@@ -118,6 +121,9 @@ def record_offers(grid: Grid, roles: Roles) -> Iterator[Reading]:
 def kind_columns(grid: Grid, *, is_weighted: bool) -> list[list[int]]:
     """Rank the columns, or the pair of genus and species, that may name the kinds."""
     textual = set(grid.textual)
+    # Without a header, numbers that come first may well be ids.
+    if not grid.header and not is_serial(grid, grid.columns[0]) and len(grid.numeric) > 1:
+        textual.add(grid.columns[0])
 
     def rank(column: int) -> tuple[Any, ...]:
         name, variety = grid.names[column], grid.variety(column)
@@ -224,6 +230,7 @@ def _likely_axis(grid: Grid, labels: list[int], counts: list[int]) -> str:
         return "rows"
     if any(field_words(grid.names[c], grid.labels(c)).kinds != "kinds" for c in labels):
         return "columns"
-    if grid.called(SAMPLES, labels) or (labels and grid.numbers[:, labels[0]].min() >= 0):
+    are_numbered = labels and grid.numbers[:, labels[0]].min() >= 0
+    if grid.called(SAMPLES, labels) or are_numbered:
         return "rows"
     return "rows" if len(counts) >= len(grid.rows) or not labels else "columns"

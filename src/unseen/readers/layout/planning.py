@@ -66,7 +66,7 @@ def _shape(grid: Grid, options: Options) -> Plan:
 
 def _with_details(grid: Grid, plan: Plan, options: Options) -> Plan:
     """Add the columns that say something of each sample, such as its group and its block."""
-    group = [grid.find(str(options.group))] if options.metadata is None else []
+    group = [] if grid.group is None else [grid.group]
     if isinstance(plan, Matrix) and plan.samples == "rows":
         return replace(plan, details=sorted(grid.names.keys() - set(plan.counts)))
     if not (isinstance(plan, Records) and plan.by):
@@ -262,12 +262,10 @@ class _Guess:
             self._ask("names repeat in its rows, so these may be records, and not a matrix.")
         run = longest_run(grid, counts)
         is_wary = self._roles.has_design and len(grid.rows) >= _ROWS_FOR_WARINESS
-        kept = set(Oddities(grid, run, axis).plain_columns(wary=is_wary))
-        odd = [
-            c
-            for c in sorted(counts + self._roles.measures)
-            if c not in kept and not grid.is_empty(c)
-        ]
+        oddities = Oddities(grid, run, axis)
+        kept = set(oddities.plain_columns(wary=is_wary)).difference(oddities.never_rare())
+        others = sorted(counts + self._roles.measures)
+        odd = [column for column in others if column not in kept and not grid.is_empty(column)]
         if odd:
             self._ask(f"some numbers may not be counts: {listed([grid.names[c] for c in odd])}.")
         return Matrix(names, counts, axis)
@@ -278,6 +276,8 @@ class _Guess:
         kinds, samples = grid.called(KINDS, labels), grid.called(SAMPLES, labels)
         if len(counts) == 1:
             return "columns"
+        if axis := self._axis_of_groups(labels, counts):
+            return axis
         if kinds and max(map(grid.variety, kinds)) >= _MOSTLY_DISTINCT:
             fields = sum(column < counts[0] for column in set(labels).intersection(grid.textual))
             is_records = fields > max(len(counts), 2) and not self._options.counts
@@ -292,6 +292,16 @@ class _Guess:
             )
         return self._ask("nothing shows for certain what its rows and columns are.")
 
+    def _axis_of_groups(self, labels: list[int], counts: list[int]) -> str | None:
+        """A group is one of samples; and the metadata names samples, not kinds."""
+        grid, options = self._grid, self._options
+        if options.group is None or options.metadata is None:
+            return options.group and "rows"
+        ids = options.metadata.cells
+        in_rows = any(not ids.isdisjoint(grid.labels(c)) and grid.variety(c) == 1 for c in labels)
+        in_columns = not ids.isdisjoint(grid.names[column] for column in counts)
+        return None if in_rows == in_columns else "rows" if in_rows else "columns"
+
     def _row_names(self, labels: list[int], words: frozenset[str]) -> list[int]:
         """Choose a column that tells all rows apart, by its name if possible; or else take all."""
         grid = self._grid
@@ -301,9 +311,4 @@ class _Guess:
         return labels if unique is None else with_genus(grid, unique)
 
     def _is_group(self, column: int) -> bool:
-        group = self._options.group
-        return (
-            group is not None
-            and self._options.metadata is None
-            and column == self._grid.find(group)
-        )
+        return column == self._grid.group

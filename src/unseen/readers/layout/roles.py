@@ -44,8 +44,7 @@ def find_roles(grid: Grid, options: Options) -> Roles:
     numeric = set(grid.numeric)
     if options.reads_presence:
         numeric.update(c for c in grid.textual if all(map(marks_presence, set(grid.labels(c)))))
-    if options.group is not None and options.metadata is None:
-        numeric.discard(grid.find(options.group))
+    numeric -= {grid.group}
     labels = labels or [column for column in grid.columns if column not in numeric]
     first = grid.columns[0]
     if not options.columns and len(numeric) > 1 and first in numeric and _names_rows(grid, labels):

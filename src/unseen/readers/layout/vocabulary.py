@@ -17,7 +17,7 @@ SPECIES = _words(
 )
 TAXA = SPECIES | _words("taxon taxa genus")
 CLONES = _words(
-    """clone clones clonotype rawclonotype cdr3nt nseqcdr3 junction rearrangement nucleotide cdr3
+    """clone clonotype rawclonotype cdr3nt nseqcdr3 junction rearrangement nucleotide cdr3
     cdr3aa aaseqcdr3 junctionaa"""
 )
 WORDS = _words("word words wordform token term lemma ngram wort mot palabra palavra parola слово")
@@ -34,7 +34,7 @@ SAMPLES = _words(
 COUNTS = _words(
     """count counts n freq frequency frequencies abundance abundances individuals reads
     occurrences readcount clonecount duplicatecount dupcount templates counttemplatesreads countstar
-    individualcount organismquantity anzahl haufigkeit abundancia abondance effectif frecuencia
+    individualcount organismquantity clones umicount anzahl haufigkeit abundancia abondance effectif frecuencia
     frequence individuos aantal antal"""
 )
 TOTALS = _words(
@@ -111,7 +111,7 @@ def is_id(name: str) -> bool:
 
 def is_binomial(label: str) -> bool:
     """Whether a label is spelled as the scientific name of a species is."""
-    return bool(_BINOMIAL.match(label))
+    return bool(_BINOMIAL.match(label)) and not mentions(label, SAMPLES)
 
 
 def field_words(name: str, labels: Sequence[str]) -> FieldWords:
