@@ -24,6 +24,13 @@ def unseen_kinds(survey: Survey) -> float:
     return (survey.size - 1) / survey.size * (f1**2 / (2 * f2) if f2 else f1 * (f1 - 1) / 2)
 
 
+def unseen_without_replacement(survey: Survey, population_size: float) -> float:
+    """Estimate the same of a finite population (Chao and Lin 2012). Equal copies attain it."""
+    f1, f2 = survey.first(2)
+    sampled_odds = survey.size / (population_size - survey.size)
+    return f1 and f1**2 / (2 * f2 * survey.size / max(survey.size - 1, 1) + sampled_odds * f1)
+
+
 def least_unseen_kinds(survey: Survey, z: float) -> int:
     """Return a lower limit for the unseen kinds that holds whatever the population is.
 

@@ -1,19 +1,31 @@
-"""A sample drawn without replacement from a population of known size."""
+"""A sample drawn without replacement from a population of known size.
 
+Where the copies of kinds are themselves Poisson-mixed, the rest of the population is like so many
+further draws. Tables are often more even than that, so the forecast for draws is only a guess,
+which is then held to what a finite population can give.
+"""
+
+import math
 from functools import cached_property
 
 import numpy as np
 
 from unseen.core import Floats, InputError
-from unseen.estimators.designs.growth import GrowthModel
+from unseen.estimators.classical import chao
+from unseen.estimators.designs.copies import Copies
+from unseen.estimators.designs.growth import GrowthModel, within_reach
 from unseen.estimators.designs.independent import IndependentDraws
-from unseen.estimators.intervals import Interval
+from unseen.estimators.intervals import Interval, around_count
+
+# The value moves from the guess until it fits the profile within this many deviations.
+_VALUE_DEVIATIONS = 0.5
 
 
 class Finite(GrowthModel):
-    """Part of a table's rows, or of a plot's quadrats."""
+    """Part of a table's rows, or of a plot's quadrats. `draws` takes it as drawn for ever."""
 
     design = "finite"
+    why_unknown = "This cannot be estimated with a population_size."
 
     def __init__(self, draws: IndependentDraws, population_size: int) -> None:
         super().__init__(draws.survey, draws.confidence_level)
@@ -29,27 +41,92 @@ class Finite(GrowthModel):
 
     @property
     def horizon(self) -> float:
-        return self.draws.horizon
+        return self.draws.horizon if self.rest > self.draws.horizon else math.inf
+
+    def notes_for(self, additional: float, what: str = "A forecast") -> tuple[str, ...]:
+        ends = f"The population ends at {self.largest_size:,.0f} {self.survey.size_unit}."
+        return super().notes_for(additional, what) + (ends,) * bool(additional > self.rest)
 
     @property
     def missing_mass(self) -> Interval:
+        """That of the rest of the population. Good-Turing is unbiased without replacement too."""
         return self.draws.missing_mass.times(self.rest > 0)
 
     @cached_property
     def richness(self) -> Interval:
-        return self.new_kinds(np.array([self.rest])).at(0).plus(self.survey.distinct)
+        return self._unseen.plus(self.survey.distinct)
 
     @property
     def entropy(self) -> Interval:
         return self.hill(1).map(np.log)
 
     def hill(self, q: float) -> Interval:
-        return (
-            self.draws.diversity_at(q, np.array([self.largest_size])).at(0) if q else self.richness
-        )
+        return self.diversity_at(q, np.array([self.largest_size])).at(0) if q else self.richness
+
+    def diversity_at(self, q: float, sizes: Floats) -> Interval:
+        """Rarefaction is the same. Its noise is less by the finite population correction."""
+        sizes = np.minimum(sizes, self.largest_size)
+        value, low, high = (self.draws if q else super()).diversity_at(q, sizes)
+        left = math.sqrt(self.rest / self.largest_size)
+        curve = Interval(value, value - left * (value - low), value + left * (high - value))
+        if q:
+            return curve.clip(0, self.diversity_at(0, sizes).high)
+        forecast = self.new_kinds(np.maximum(sizes - self.size, 0)).plus(self.survey.distinct)
+        return Interval(*np.where(sizes > self.size, forecast, curve))
 
     def new_kinds(self, additional: Floats) -> Interval:
-        return self.draws.forecast(np.minimum(additional, self.rest))
+        """Start as draws do, and bend so as to end at the unseen kinds of the population."""
+        if not self.rest:
+            return Interval(*np.zeros((3, len(additional))))
+        additional = np.minimum(additional, self.rest)
+        new = map(_ending_at, self.draws.forecast(additional), self._as_draws, self._unseen)
+        value, low, high = within_reach(Interval(*new), self.survey, additional)
+        return Interval(value, np.minimum(low, value), np.maximum(high, value))
 
     def missing_share(self, additional: Floats) -> Interval:
-        return self.draws.missing_share(additional).times(additional < self.rest)
+        if not self.rest:
+            return Interval(*np.zeros((3, len(additional))))
+        share, low, high = self.draws.missing_share(additional)
+        whole = self._as_draws.value
+        if 0 < self._unseen.value < whole:  # the slope of `_ending_at`
+            left = 1 - np.minimum(self.draws.forecast(additional).value / whole, 1)
+            bend = left ** (whole / self._unseen.value - 1)
+            share, low = share * bend, low * bend
+        return Interval(share, low, high).times(additional < self.rest)
+
+    @cached_property
+    def _as_draws(self) -> Interval:
+        return self.draws.forecast(np.array([self.rest])).at(0)
+
+    @cached_property
+    def _unseen(self) -> Interval:
+        """The kinds that only the rest of the population has."""
+        if not self.rest:
+            return Interval(0, 0, 0)
+        guess, low, high = self._as_draws
+        # Kinds that look equally common may have Poisson copies or equal ones, and a small part
+        # cannot tell which. Go halfway to equal ones, as far as the kinds look so.
+        poisson = chao.new_kinds(self.survey, np.array(self.rest), self.z).value
+        equal = chao.unseen_without_replacement(self.survey, self.largest_size)
+        if 0 < equal < poisson:
+            evenness = min(poisson / guess, 1) ** 2 if guess else 1
+            guess *= (equal / poisson) ** (evenness / 2)
+            low *= (equal / poisson) ** evenness
+        copies = Copies(self.survey, self.largest_size)
+        value = copies.nearest(guess, _VALUE_DEVIATIONS)
+        # The unseen kinds are a count, with noise of their own.
+        _, fewest, most = around_count(value, 0, self.z)
+        low = min(copies.nearest(min(low, value * low / guess if guess else 0), self.z), value)
+        high = max(copies.nearest(max(high, value), self.z), value)
+        below, above = (
+            math.hypot(value - low, value - fewest),
+            math.hypot(high - value, most - value),
+        )
+        unseen = Interval(value, value - below, value + above)
+        return within_reach(unseen, self.survey, np.array(self.rest))
+
+
+def _ending_at(curve: Floats, own_end: float, end: float) -> Floats:
+    """Bend a rising curve to a lower `end`, keeping its first slope; or stretch it to a higher."""
+    progress = np.minimum(curve / own_end, 1) if own_end else np.zeros_like(curve)
+    return end * (1 - (1 - progress) ** max(own_end / end, 1)) if end else 0 * curve

@@ -99,14 +99,17 @@ class GrowthModel(ABC):
             # Below q = 1, as for richness, a host of very rare kinds could add any amount.
             value = np.clip(value, shannon.value, max(self.richness.value, shannon.value))
             return Interval(value, max(min(low, self.richness.low), shannon.low), math.inf)
-        simpson = moments.match_chance(self.survey, self.z).inverse()
-        simpson = simpson._replace(value=min(shannon.value, simpson.value))
-        if q == 2:
-            return simpson
-        if q < 2:
-            own = moments.hill_number(self.survey, q, self.z, *self.unseen_power(q))
-            return Interval(*map(np.clip, own, simpson, np.maximum(shannon, simpson)))
-        return Interval(*np.minimum(moments.hill_number(self.survey, q, self.z), simpson))
+        # Whole orders are estimated without bias. Each other order is held between two of them.
+        upper, lower = shannon, moments.match_chance(self.survey, self.z).inverse()
+        lower = lower._replace(value=min(shannon.value, lower.value))
+        for whole in range(3, math.ceil(q) + 1):
+            own = moments.hill_number(self.survey, whole, self.z)
+            upper, lower = lower, Interval(*np.minimum(own, lower))
+        if q % 1 == 0:
+            return lower
+        unseen = self.unseen_power(q) if q < 2 else ()
+        own = moments.hill_number(self.survey, q, self.z, *unseen)
+        return Interval(*np.clip(own, lower, np.maximum(upper, lower)))
 
     def rarefied_kinds(self, sizes: Floats) -> Floats:
         """Return the kinds in a part of the sample."""

@@ -21,6 +21,8 @@ _LEAST_MISSING_MASS = 1e-9
 # A sample does not hold the default level down if it is this many times worse than the one at the
 # upper quartile. So at most a quarter of the samples are left out, and none of four or fewer.
 _FAR_BEHIND = 2
+# Nor is a sample left out for a gain in level of less than this factor.
+_CLOSE_BEHIND = 1.5
 # A coverage of 95% suits any comparison, so no sample that reaches it is left out.
 _AMPLE_MISSING_MASS = 0.05
 
@@ -144,7 +146,8 @@ def _lacks_coverage(model: GrowthModel) -> bool:
 
 def _within_reach(shortfalls: Floats, ample: float) -> np.ndarray:
     upper_quartile = np.quantile(shortfalls, 0.75, method="higher")
-    return shortfalls <= max(_FAR_BEHIND * upper_quartile, ample)
+    kept = shortfalls <= max(_FAR_BEHIND * upper_quartile, ample)
+    return shortfalls <= _CLOSE_BEHIND * shortfalls[kept].max()
 
 
 def _check_one_kind_of_size(models: Iterable[GrowthModel]) -> None:
