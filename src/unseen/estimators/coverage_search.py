@@ -11,9 +11,17 @@ from unseen.estimators.intervals import Interval
 # The search ends at this multiple of the sample.
 _FARTHEST = 1e6
 
-# Each round tries this many sizes in every bracket; the last bracket is interpolated.
-_TRIED = np.linspace(0, 1, 9)
-_ROUNDS = 4
+# It starts from these multiples, which lie closest where most answers do.
+_FIRST_TRIED = 2.0 ** np.array([-14, -10, -7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 5, 8, 13])
+
+# Each round then tries a size on either side of the best guess, by this share of the bracket, and
+# the middle in case the guess is bad. It ends when every bracket is this narrow, in log.
+_BESIDE_GUESS = 1 / 25
+_NARROW = 0.02
+_MOST_ROUNDS = 16
+
+# A missing mass that is this near to its target has reached it.
+_REACHED = 1e-12
 
 
 def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
@@ -23,22 +31,42 @@ def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
     """
     if math.isnan(model.missing_mass.value):
         return Interval.unknown(np.ones_like(coverages), np.full_like(coverages, math.inf))
-    targets = np.tile(1 - coverages, 3)
-    each, curve = np.arange(len(targets)), np.repeat(np.arange(3), len(coverages))
-    ahead = np.array(model.missing_mass)[curve] > targets
-    starts = np.where(ahead, model.size, 1.0)
-    ends = np.where(ahead, min(model.size * _FARTHEST, model.largest_size), model.size)
-    for _ in range(_ROUNDS):
-        sizes = starts[:, None] * (ends / starts)[:, None] ** _TRIED
-        sizes[:, -1] = ends
-        masses = np.reshape(model.missing_mass_at(sizes.ravel()), (3, *sizes.shape))
-        excess = masses[curve, each] - targets[:, None]
-        after = np.clip((excess > 0).sum(axis=1), 1, len(_TRIED) - 1)
-        starts, ends = sizes[each, after - 1], sizes[each, after]
-    at_start, at_end = excess[each, after - 1], excess[each, after]
-    part = np.clip(at_start / np.maximum(at_start - at_end, 1e-300), 0, 1)
-    crossings = np.where(excess[:, -1] > 1e-12, np.inf, starts + part * (ends - starts))
-    return Interval(*crossings.reshape(3, -1))
+    targets = np.tile(1 - coverages, 3)[:, None] + _REACHED
+    curves = np.repeat(np.arange(3), len(coverages))
+    farthest = min(model.size * _FARTHEST, model.largest_size)
+    first = np.unique(np.clip([1, *model.size * _FIRST_TRIED, farthest], 1, farthest))
+    masses = np.array(model.missing_mass_at(first))[curves]
+    never = masses[:, -1] > targets[:, 0]
+    sizes, masses = _brackets(np.broadcast_to(first, masses.shape), masses, targets)
+    for _ in range(_MOST_ROUNDS):
+        ratios = sizes[:, 1:] / sizes[:, :1]
+        if not len(wide := np.flatnonzero((np.log(ratios[:, 0]) > _NARROW) & ~never)):
+            break
+        guess = _crossing(masses[wide], targets[wide])
+        parts = np.hstack([guess - _BESIDE_GUESS, guess + _BESIDE_GUESS, np.full_like(guess, 0.5)])
+        tried = sizes[wide, :1] * ratios[wide] ** np.sort(np.clip(parts, 0, 1))
+        found = np.reshape(model.missing_mass_at(tried.ravel()), (3, *tried.shape))
+        found = found[curves[wide], np.arange(len(wide))]
+        sizes[wide], masses[wide] = _brackets(
+            np.hstack([sizes[wide, :1], tried, sizes[wide, 1:]]),
+            np.hstack([masses[wide, :1], found, masses[wide, 1:]]),
+            targets[wide],
+        )
+    crossings = sizes[:, 0] * (sizes[:, 1] / sizes[:, 0]) ** _crossing(masses, targets)[:, 0]
+    return Interval(*np.where(never, np.inf, crossings).reshape(3, -1))
+
+
+def _brackets(sizes: Floats, masses: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """Keep, of each row, the first size whose mass reaches the target, and the one before."""
+    ends = np.maximum((masses <= targets).argmax(axis=1)[:, None] + [-1, 0], 0)
+    rows = np.arange(len(sizes))[:, None]
+    return sizes[rows, ends], masses[rows, ends]
+
+
+def _crossing(masses: Floats, targets: Floats) -> Floats:
+    """Return how far through each bracket the target lies, if the mass falls as a power."""
+    logs = np.log(np.maximum(masses, _REACHED) / targets)
+    return np.clip(logs[:, :1] / np.maximum(logs[:, :1] - logs[:, 1:], _REACHED), 0, 1)
 
 
 def notes_on(model: GrowthModel, coverage: float, size: float) -> tuple[str, ...]:

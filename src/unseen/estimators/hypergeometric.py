@@ -36,7 +36,8 @@ def log_chance_absent(times: Floats, drawn: Floats, size: Floats | float) -> Flo
     few, many = np.minimum(times, drawn), np.maximum(times, drawn)
     spare = np.maximum(size - many - few, 0)
     logs = np.full(possible.shape, -np.inf)
-    logs[possible] = np.minimum(log_rising(spare + 1, few) - log_rising(size - few + 1, few), 0)
+    missed, every = log_rising(np.array([spare + 1, size - few + 1]), few)
+    logs[possible] = np.minimum(missed - every, 0)
     return logs
 
 
@@ -46,7 +47,8 @@ def log_rising(start: Floats, terms: Floats) -> Floats:
     logs = (start - 0.5) * np.log1p(terms / start) + terms * (np.log(end) - 1)
     logs += _stirling_remainder(end) - _stirling_remainder(start)
     small = np.minimum(start, end) < _STIRLING_FROM
-    logs[small] = special.gammaln(end[small]) - special.gammaln(start[small])
+    if small.any():
+        logs[small] = special.gammaln(end[small]) - special.gammaln(start[small])
     return logs
 
 

@@ -1,11 +1,12 @@
 """One view of abundance and incidence samples, so that each formula is written once."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from unseen.core import Floats, Incidence, InputError, Spans, as_sample
+from unseen.core import Floats, Incidence, InputError, Ints, Spans, as_sample
 
 
 class NoEstimateError(InputError):
@@ -68,12 +69,22 @@ class Survey:
 
         `score` maps counts to scores in its last axis. The variance is the jackknife's.
         """
-        scores, fewer = score(self.times), score(np.maximum(self.times - 1, 1))
-        influence = scores + (self.times - 1) * (scores - fewer)
-        spread = (influence - (influence @ self.item_shares)[..., None]) ** 2
+        times, shares = self.times, self.item_shares
+        counts, own, one_fewer = self._counts_and_neighbours
+        every = score(counts)
+        scores = every[..., own]
+        influence = scores + (times - 1) * (scores - every[..., one_fewer])
+        spread = (influence - (influence @ shares)[..., None]) ** 2
         if self.units:
-            spread *= 1 - (self.times - 1) / self.units
-        return scores @ self.item_shares, spread @ self.item_shares / float(self.n)
+            spread *= 1 - (times - 1) / self.units
+        return scores @ shares, spread @ shares / float(self.n)
+
+    @cached_property
+    def _counts_and_neighbours(self) -> tuple[Floats, Ints, Ints]:
+        """The counts that occur or lie one lower, and where among them each of the two sorts is."""
+        fewer = np.maximum(self.times - 1, 1)
+        counts = np.union1d(self.times, fewer)
+        return counts, counts.searchsorted(self.times), counts.searchsorted(fewer)
 
     def first(self, counts: int) -> list[int]:
         """Return the number of kinds seen 1, 2, ... `counts` times."""

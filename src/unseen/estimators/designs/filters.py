@@ -81,5 +81,7 @@ def _chance_of_so_few(found: tuple[int, ...], edge: int) -> float:
     """Return the chance of no more kinds below `edge`, if the counts from there on are whole."""
     survey = Survey(Profile(dict(enumerate(found, 1))))
     mixture = fit_mixture(survey, range(edge, RARE_COUNTS))
-    expected = mixture.ensemble.kinds @ mixture.chances(np.arange(1.0, edge)).sum(axis=0)
-    return float(mixture.ensemble.weights @ special.pdtr(sum(found[: edge - 1]), expected))
+    expected, variance = mixture.total(mixture.chances(np.arange(1.0, edge)).sum(axis=0))
+    # A Poisson count whose mean is gamma distributed is negative binomial.
+    shape = expected**2 / variance
+    return float(special.betainc(shape, sum(found[: edge - 1]) + 1, shape / (shape + expected)))

@@ -66,7 +66,7 @@ class Finite(GrowthModel):
     def diversity_at(self, q: float, sizes: Floats) -> Interval:
         """Rarefaction is the same. Its noise is less by the finite population correction."""
         sizes = np.minimum(sizes, self.largest_size)
-        value, low, high = (self.draws if q else super()).diversity_at(q, sizes)
+        value, low, high = self.draws.diversity_at(q, sizes)
         left = math.sqrt(self.rest / self.largest_size)
         curve = Interval(value, value - left * (value - low), value + left * (high - value))
         if q:

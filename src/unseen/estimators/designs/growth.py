@@ -235,8 +235,8 @@ def joined(
     other: Callable[[Floats], Interval],
 ) -> Interval:
     """Evaluate `one` at the sizes marked `first`, and `other` at the rest."""
+    if first.all() or not first.any():
+        return (one if first.all() else other)(sizes)
     parts = np.empty((3, len(sizes)))
-    for chosen, interval_at in ((first, one), (~first, other)):
-        if chosen.any():
-            parts[:, chosen] = interval_at(sizes[chosen])
+    parts[:, first], parts[:, ~first] = one(sizes[first]), other(sizes[~first])
     return Interval(*parts)

@@ -24,6 +24,7 @@ class _Window(NamedTuple):
 # The shapes lie on a grid, so none fits a huge sample within its noise; capping the kinds keeps
 # the near misses. A loose window asks only for the rough shape, and wins where a hump or a kink
 # spoils every close fit. The correction then restores the precision.
+# The loose windows' priors are empirical: low enough that they win only where the others fail.
 _WINDOWS = (
     *(_Window(bins, most_kinds=100_000) for bins in (4, 6, 8, 11, 16)),
     _Window(8, most_kinds=200, log_prior=-1),
@@ -34,32 +35,49 @@ _WINDOWS = (
 _LEAST_LOG_TOTAL = -100
 _RULED_OUT = -1e30
 
+# Origins reach down to this log rate, which is 1 in 1,800 samples; or to this much below the log
+# rate that Chao gives the unseen kinds, where the sample is sparser still. Both are empirical.
+_LOWEST_USUAL_ORIGIN = -7.5
+_BELOW_CHAO_RATE = 2
+
 # A peak with this curvature has a deviation of half the step between origins.
 _SHARP_CURVATURE = 4
-_REFINED_PEAKS = 128
+# Lower peaks than the best so many have no weight to speak of.
+_REFINED_PEAKS = 96
 
-# So many models stand for the posterior. Those this far below the best would never be picked.
-_REPRESENTATIVES = 256
-_NEGLIGIBLE_NATS = 12
+# So many models stand for the posterior's mean, and for its spread. Those that lie this far below
+# the best would never be picked.
+_FOR_MEAN = 192
+_FOR_SPREAD = 64
+_NEGLIGIBLE_NATS = 10
 
 # A wide window can win by bending a family round a hump, and then misjudges the rare end. The
-# narrowest window cannot, so its models get this share of the say in the variance. Empirical.
+# narrowest window cannot, so its models get this share of the say in the spread. Empirical.
 _NARROW_SHARE = 0.25
-_NARROW_REPRESENTATIVES = 32
+_NARROW_FOR_SPREAD = 16
+_SPREAD_WEIGHTS = np.repeat(
+    [(1 - _NARROW_SHARE) / _FOR_SPREAD, _NARROW_SHARE / _NARROW_FOR_SPREAD],
+    [_FOR_SPREAD, _NARROW_FOR_SPREAD],
+)
 
 
 class Ensemble(NamedTuple):
-    """A few hundred models that stand for the posterior."""
+    """The posterior over models."""
 
-    #: The weight of each model in the mean, and in the variance.
+    #: By window: its posterior weight, the first count past it, and how many of the sample's kinds
+    #: lie in it; and its part of the expected kinds at each rate, so that the rows sum to the mean.
     weights: Floats
-    variance_weights: Floats
+    reach: Ints
+    explained: Floats
+    kinds: Floats
+
+
+class Spread(NamedTuple):
+    """A few dozen models that stand for the doubt in the posterior."""
+
+    weights: Floats
     #: The expected kinds, by model and rate.
     kinds: Floats
-    #: How many of the sample's kinds lie in each model's window.
-    explained: Floats
-    #: The first count past each model's window.
-    reach: Ints
 
 
 class _Tables(NamedTuple):
@@ -70,31 +88,32 @@ class _Tables(NamedTuple):
     members: Floats
     reach: Ints
     most_kinds: Floats
-    #: The log kinds in each bin and then in each window; by origin and shape.
+    #: The log kinds in each bin and then in each window, and last a row of ones; by origin and shape.
     logs: Floats
     #: By window, origin and shape.
     log_priors: Floats
 
 
-def average_models(binned: Floats, bins: range, units: int | None) -> Ensemble:
-    """Find the models that explain `binned`, the kinds in each bin, of which `bins` are sound."""
+def average_models(binned: Floats, bins: range, units: int | None) -> tuple[Ensemble, Spread]:
+    """Find the models that explain `binned`, the kinds in each bin, of which `bins` are fitted."""
     tables = _tables(bins, units)
     explained = tables.members @ binned
     tempering = tables.most_kinds / np.maximum(explained, tables.most_kinds)
     found = tables.members * binned * tempering[:, None]
     log_weights = _log_weights(found, tables, _origins_allowed(binned))
     offsets = _refine_peaks(log_weights, found, tables)
-    likely, weights = _representatives(log_weights.ravel(), _REPRESENTATIVES)
-    narrow, narrow_weights = _representatives(log_weights[0].ravel(), _NARROW_REPRESENTATIVES)
-    window, origin, shape = np.unravel_index(np.append(likely, narrow), log_weights.shape)
+    likely = _likely_models(log_weights.ravel())
+    for_mean, for_spread = (_quantiles(*likely, count) for count in (_FOR_MEAN, _FOR_SPREAD))
+    narrow = _quantiles(*_likely_models(log_weights[0].ravel()), _NARROW_FOR_SPREAD)
+    models, places = np.unique(np.concatenate([for_mean, for_spread, narrow]), return_inverse=True)
+    window, origin, shape = np.unravel_index(models, log_weights.shape)
     kinds, _ = _one_kind_in_window(tables, window, origin + offsets[window, shape], shape)
-    return Ensemble(
-        np.append(weights, np.zeros_like(narrow_weights)),
-        np.append((1 - _NARROW_SHARE) * weights, _NARROW_SHARE * narrow_weights),
-        kinds * explained[window, None],
-        explained[window],
-        tables.reach[window],
-    )
+    kinds *= explained[window, None]
+
+    in_mean = np.bincount(places[:_FOR_MEAN], minlength=len(models)) / _FOR_MEAN
+    by_window = (window == np.arange(len(_WINDOWS))[:, None]) * in_mean
+    ensemble = Ensemble(by_window.sum(axis=1), tables.reach, explained, by_window @ kinds)
+    return ensemble, Spread(_SPREAD_WEIGHTS, kinds[places[_FOR_MEAN:]])
 
 
 @functools.lru_cache(maxsize=4)
@@ -107,13 +126,14 @@ def _tables(bins: range, units: int | None) -> _Tables:
     log_totals = np.log(np.tensordot(members, in_bins, 1))
     log_priors = window_priors[:, None, None] + candidates.log_priors(units is not None)
     log_priors = np.where(log_totals > _LEAST_LOG_TOTAL, log_priors, _RULED_OUT)
-    logs = np.concatenate([np.log(in_bins), log_totals])
+    logs = np.concatenate([np.log(in_bins), log_totals, np.ones_like(log_totals[:1])])
     return _Tables(units, members, BIN_EDGES[stops], most_kinds, logs, log_priors)
 
 
 def _origins_allowed(binned: Floats) -> int:
     """Rule out origins far below the rates that the sample hints at; they inflate the entropy."""
-    lowest = min(-7.5, np.log((2 * binned[1] + 1) / (binned[0] + 1)) - 2)
+    log_chao_rate = np.log((2 * binned[1] + 1) / (binned[0] + 1))
+    lowest = min(_LOWEST_USUAL_ORIGIN, log_chao_rate - _BELOW_CHAO_RATE)
     return int(np.count_nonzero(lowest <= ORIGINS))
 
 
@@ -121,11 +141,13 @@ def _log_weights(found: Floats, tables: _Tables, origins: int) -> Floats:
     """Score each window, origin and shape against a model with a parameter for every bin."""
     totals = found.sum(axis=1)
     shares = np.where(found > 0, found, 1) / np.where(totals > 0, totals, 1)[:, None]
+    # The rival's log evidence is its best fit, less Occam's factor for each of its parameters.
     saved = (tables.members * (1 + np.log1p(found) / 2) - found * np.log(shares)).sum(axis=1)
     logs = tables.logs[:, :origins].reshape(len(tables.logs), -1)
-    log_weights = (np.hstack([found, -np.diag(totals)]) @ logs).reshape(len(found), origins, -1)
+    log_weights = (np.column_stack([found, -np.diag(totals), saved]) @ logs).reshape(
+        len(found), origins, -1
+    )
     log_weights += tables.log_priors[:, :origins]
-    log_weights += saved[:, None, None]
     return log_weights
 
 
@@ -166,11 +188,13 @@ def _one_kind_in_window(
     return by_rate / totals, by_bin / totals
 
 
-def _representatives(log_weights: Floats, count: int) -> tuple[Ints, Floats]:
-    """Pick the models at evenly spaced quantiles of the weights: a sample with no chance in it."""
+def _likely_models(log_weights: Floats) -> tuple[Ints, Floats]:
+    """Return the models that are not negligible, and the running sum of their weights."""
     best = log_weights.max()
     likely = np.flatnonzero(log_weights > best - _NEGLIGIBLE_NATS)
-    cumulative = np.exp(log_weights[likely] - best).cumsum()
-    quantiles = (np.arange(count) + 0.5) * (cumulative[-1] / count)
-    picked, times = np.unique(cumulative.searchsorted(quantiles), return_counts=True)
-    return likely[picked], times / count
+    return likely, np.exp(log_weights[likely] - best).cumsum()
+
+
+def _quantiles(models: Ints, cumulative: Floats, count: int) -> Ints:
+    """Pick models at evenly spaced quantiles of their weights: a sample with no chance in it."""
+    return models[cumulative.searchsorted((np.arange(count) + 0.5) * (cumulative[-1] / count))]

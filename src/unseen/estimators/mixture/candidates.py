@@ -9,9 +9,11 @@ from unseen.core import Floats, Ints
 from unseen.estimators.mixture.families import FAMILIES
 from unseen.estimators.mixture.grid import LOG_RATES, STEP, count_chances
 
+#: Bins widen about as Poisson noise does.
 #: Bin b holds the counts from BIN_EDGES[b] to just below BIN_EDGES[b + 1].
 BIN_EDGES = np.array([1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 24, 32, 45, 64, 91, 128])
 
+# An origin is the log rate at which a shape has its zero. `averaging` interpolates between them.
 _ORIGIN_STRIDE = 2
 ORIGINS = STEP * np.arange(60, -141, -_ORIGIN_STRIDE)
 

@@ -10,6 +10,8 @@ import numpy as np
 from unseen.core import Floats
 from unseen.estimators.mixture.grid import STEP
 
+# Each range of shapes runs from all but even to the heaviest tail that has been seen in words, in
+# steps that a sample of 100,000 kinds can just tell apart.
 _TAIL_INDICES = np.append(np.arange(0.02, 1.2, 0.06), np.geomspace(1.2, 6, 24))[:, None]
 
 

@@ -21,6 +21,9 @@ _TRACE = 1e-12 * np.exp(-np.minimum(np.exp(LOG_RATES), 50))
 # The fit may miss the singletons by this many deviations, and a hundredth.
 _SINGLETON_DEVIATIONS = 3
 
+# A report asks several times for each fit of a table. One takes 0.2 MB.
+_KEPT_FITS = 600
+
 # With this many units the binomial counts of rare kinds are as good as Poisson.
 _MANY_UNITS = 300
 
@@ -48,22 +51,22 @@ class Mixture(NamedTuple):
 
 
 def fit_mixture(survey: Survey, fitted_counts: range = range(1, RARE_COUNTS)) -> Mixture:
-    """Fit the kinds whose counts are sound. Recent fits are kept, so estimators share one."""
+    """Fit the kinds at `fitted_counts`. Recent fits are kept, so estimators share one."""
     units = survey.units if survey.units and survey.units < _MANY_UNITS else None
     return _fit(tuple(survey.first(RARE_COUNTS - 1)), fitted_counts, units)
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=_KEPT_FITS)
 def _fit(rare_kinds: tuple[int, ...], fitted_counts: range, units: int | None) -> Mixture:
     found = np.array(rare_kinds, np.float64)
     first_bin = int(BIN_EDGES.searchsorted(fitted_counts.start))
     bins = range(first_bin, int(BIN_EDGES.searchsorted(fitted_counts.stop, "right")) - 1)
-    ensemble = average_models(np.add.reduceat(found, BIN_EDGES[:-1] - 1), bins, units)
-    kinds = ensemble.weights @ ensemble.kinds + _TRACE
+    ensemble, spread = average_models(np.add.reduceat(found, BIN_EDGES[:-1] - 1), bins, units)
+    kinds = ensemble.kinds.sum(axis=0) + _TRACE
 
     counts = np.array(fitted_counts[:CORRECTED_COUNTS])
     corrected = correct(kinds, counts.astype(np.float64), found[counts - 1], units)
-    between_models = np.sqrt(ensemble.variance_weights)[:, None] * (ensemble.kinds - kinds)
+    between_models = np.sqrt(spread.weights)[:, None] * (spread.kinds - kinds)
     kinds *= corrected.factors
     in_scale = kinds / np.sqrt(max(float(ensemble.weights @ ensemble.explained), 1))
     deviations = np.vstack([between_models * corrected.factors, in_scale, corrected.deviations])

@@ -11,19 +11,23 @@ import numpy as np
 from unseen.core import Floats
 from unseen.estimators.mixture.grid import LOG_RATES, STEP, count_chances
 
+#: Smaller samples gain nothing from more counts, and in huge ones more would pull the rare end.
 CORRECTED_COUNTS = 8
 
+# The process is a sum of Gaussian bumps this wide in log rate. Counts cannot resolve narrower ones.
 _BUMP_WIDTH = 1.5
 
 # The deviation of f is the one of these that explains the counts best: most populations need
-# little bending, but huge sequencing profiles show features that no family has.
+# little correction, but huge sequencing profiles show features that no family has.
 _AMPLITUDES = np.array([0.1, 0.3, 1.0])
 _AMPLITUDE_LOG_PRIORS = np.array([0, 0, -1.0])
-_SHIFT_DEVIATION = 0.1
+# The prior deviation of the log factor on all rates: one step of the grid.
+_SHIFT_DEVIATION = STEP
 
 # No real profile follows a Poisson mixture more closely than this, however large it is.
 _LEAST_RELATIVE_NOISE = 1e-4
 
+# Gauss-Newton ends when a step would gain less than this. No step is longer, in prior deviations.
 _MOST_STEPS = 30
 _SETTLED_NATS = 0.01
 _LONGEST_STEP = 5.0

@@ -5,6 +5,8 @@ from scipy import special
 
 from unseen.core import Floats
 
+# In log rate. A kind at the lowest rate takes 9 million samples to show, and one at the highest is
+# seen 400 times, far past the counts that are fitted. One count resolves a tenth at best.
 STEP = 0.1
 LOG_RATES = STEP * np.arange(-160, 61)
 

@@ -18,7 +18,9 @@ _POOLED_COUNTS = 1000
 
 # The free-form fit: rates in geometric steps, then evenly in their root, as Poisson noise is.
 _FREE_RATES = np.append(np.geomspace(0.02, 4, 30, endpoint=False), np.arange(2, 36, 0.2) ** 2)
+# EM is stopped here, while its weights are still smooth; run to the end, they would be spikes.
 _FREE_STEPS = 50
+# It keeps this share of the say at every count, in case no family is right. Empirical.
 _LEAST_FREE_SHARE = 0.1
 
 # A higher min_count cuts the rates more sharply than counts can tell them apart. This is the
@@ -76,8 +78,9 @@ def kinds_reaching(
 def _posteriors(survey: Survey, mixture: Mixture) -> _Posteriors:
     counts = survey.times[survey.times <= _POOLED_COUNTS]
     ensemble = mixture.ensemble
-    weights = ensemble.weights * (counts[:, None] + 1 < ensemble.reach)
-    joint = mixture.chances(counts) * (weights @ ensemble.kinds) * mixture.correction
+    speaking = counts[:, None] + 1 < ensemble.reach
+    weights = speaking * ensemble.weights
+    joint = mixture.chances(counts) * (speaking @ ensemble.kinds) * mixture.correction
     totals = joint.sum(axis=1, keepdims=True)
     trust = (1 - _LEAST_FREE_SHARE) * weights.sum(axis=1, keepdims=True) * (totals > _TINY)
     free = _free_form(counts, survey.kinds[: len(counts)], mixture.units)
