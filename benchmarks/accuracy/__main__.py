@@ -5,7 +5,8 @@ import importlib
 
 from benchmarks.accuracy.populations import HALVES
 
-PARTS = ("drawn", "thinned", "texts", "intervals")
+PARTS = ("drawn", "thinned", "texts", "intervals", "closed", "filtered", "units", "finite", "logs")
+PARTS += ("stopping",)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -17,6 +17,8 @@ def figures(half: str) -> Iterator[Figure]:
         name = f"New kinds at {horizon}n"
         yield error_ratio(f"{name}: error / iNEXT's", target, _rmse_ratios(cells))
         yield coverage(f"{name}: interval covers", "93%", _coverages(cells))
+    even = {cell: ratio for cell, ratio in _rmse_ratios(cells).items() if "uniform" in cell}
+    yield error_ratio("The same on even populations: error / iNEXT's", "1.3 in each", even)
     widths = [np.median((c.high - c.low) / np.maximum(c.truth, 1)) for c, _ in cells.values()]
     yield Figure(f"{name}: median width / truth", "0.6", f"{np.median(widths):.2f}")
 

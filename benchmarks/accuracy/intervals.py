@@ -45,7 +45,7 @@ def _for_masses(half: str) -> dict[str, Population]:
 
 
 def _samples(population: Population, n: int, rng: np.random.Generator) -> list[Profile]:
-    return [sampling.draw_profile(population, n, rng=rng) for _ in range(_TRIALS)]
+    return [sampling.draw_profile(population, n, rng=rng).filtered_below(1) for _ in range(_TRIALS)]
 
 
 def _masses_by_count(population: Population, n: int, rng: np.random.Generator) -> float:
@@ -53,7 +53,7 @@ def _masses_by_count(population: Population, n: int, rng: np.random.Generator) -
     for trial in sampling.Sampler(population, n, poisson=False).draw(_TRIALS, rng):
         for j, true_mass in zip(trial.profile.times[:10].tolist(), trial.masses, strict=False):
             truths.append(true_mass)
-            estimates.append(estimators.mass(trial.profile, j))
+            estimates.append(estimators.mass(trial.profile.filtered_below(1), j))
     return covered(outcomes(truths, estimates))
 
 

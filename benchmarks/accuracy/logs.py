@@ -1,14 +1,41 @@
-"""Logs of sources that change as they go, each as its keys in order."""
+"""Logs of sources that change as they go: the start is the sample, and what follows the truth."""
 
 import functools
 import gzip
+from collections.abc import Iterator
 
 import numpy as np
 
 from benchmarks import inputs
+from benchmarks.accuracy.scoring import Figure, coverage, covered, outcomes, spread
 from benchmarks.fuzzer import fuzzing_runs
+from unseen import count, estimators
+from unseen.simulation import Outcomes
 
 _LENGTH = 60_000
+_SHORTEST = 500
+_GROWTH = 5
+
+
+def figures(half: str) -> Iterator[Figure]:
+    cells = {name: _forecasts(logs) for name, logs in drifting(half).items()}
+    name = f"Drifting logs, new kinds at {_GROWTH}n"
+    ratios = {name: cell.value.sum() / cell.truth.sum() for name, cell in cells.items()}
+    yield spread(f"{name}: estimate / truth", "", ratios)
+    yield coverage(f"{name}: interval covers", "85%", {k: covered(c) for k, c in cells.items()})
+    widths = [np.median((cell.high - cell.low) / cell.truth) for cell in cells.values()]
+    yield Figure(f"{name}: median width / truth", "", f"{np.median(widths):.1f}")
+
+
+def _forecasts(logs: list[np.ndarray]) -> Outcomes:
+    truths, estimates = [], []
+    for log in logs:
+        sizes = np.geomspace(_SHORTEST, len(log) // _GROWTH, 12 if len(logs) == 1 else 4)
+        for n in sizes.astype(int):
+            start = count(log[:n], ordered=True)
+            truths.append(len(np.unique(log[: _GROWTH * n])) - start.distinct)
+            estimates.append(estimators.new_species(start, (_GROWTH - 1) * n))
+    return outcomes(truths, estimates)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""The populations of the study, in two halves. No constant was tuned on the held-out half."""
+"""The populations of the study, in two halves. docs/accuracy.md says how each was used."""
 
 import functools
 import json
@@ -27,6 +27,10 @@ histogram <- function(name) {
   rows <- unname(as.matrix(rows))
   list(rows = if (anyNA(first)) rows else rbind(first, rows, deparse.level = 0))
 }
+spectrum <- function(name) {
+  spc <- get(data(list = name, package = "zipfR"))
+  list(rows = cbind(spc$m, spc$Vm))
+}
 counts <- function(x) list(counts = as.numeric(x))
 found <- function(x) list(counts = as.numeric(x[-1]), units = x[1])
 data(BCI, mite, package = "vegan"); data(spider, bird, ant, ciliates, package = "iNEXT")
@@ -34,6 +38,8 @@ c(sapply(data(package = "preseqR")$results[, "Item"], histogram, simplify = FALS
   lapply(list(BCI = colSums(BCI), BCI1 = BCI[1, ], BCI35 = BCI[35, ], mites = colSums(mite),
               girdled = spider$Girdled, logged = spider$Logged,
               north = bird$North.site, south = bird$South.site), counts),
+  sapply(c("Brown.spc", "BrownAdj.spc", "DickensOliverTwist.spc", "ItaRi.spc", "ItaUltra.spc",
+           "TigerNP.spc", "TigerPP.spc", "BrownVer.spc"), spectrum, simplify = FALSE),
   lapply(ant, found),
   lapply(ciliates, function(x) found(c(ncol(x), rowSums(x)))))
 """
@@ -44,12 +50,15 @@ _PUBLISHED = {
         "sequencing": ["SRR061157_k31", "SRR1301329_1M_read", "SRR1301329_base", "SRR611492_5M"],
         "ecology": ["WillButterfly", "BCI", "BCI1", "girdled", "north"],
         "incidence": ["h50m", "h1070m", "h2000m", "EtoshaPan"],
+        # Both halves of this field were first opened after the last constant had been set.
+        "fresh words": ["Brown.spc", "BrownAdj.spc", "ItaRi.spc", "TigerNP.spc"],
     },
     "held out": {
         "words": ["Twitter"],
         "sequencing": ["SRR1301329_1M_base", "SRR1301329_read", "SRR611492"],
         "ecology": ["FisherButterfly", "mites", "BCI35", "logged", "south"],
         "incidence": ["h500m", "h1500m", "CentralNamibDesert", "SouthernNamibDesert"],
+        "fresh words": ["DickensOliverTwist.spc", "BrownVer.spc", "ItaUltra.spc", "TigerPP.spc"],
     },
 }
 
@@ -103,7 +112,7 @@ def simulated(half: str) -> dict[str, Design]:
 def real(half: str) -> dict[str, dict[str, Profile | Incidence]]:
     """Return real samples by field and name."""
     dump = inputs.made_once(
-        "r-data.json", lambda to: to.write_text(json.dumps(r.evaluate(_R_DATA)))
+        "r-samples.json", lambda to: to.write_text(json.dumps(r.evaluate(_R_DATA)))
     )
     published = json.loads(dump.read_text())
     fields = {

@@ -1,10 +1,12 @@
-"""Run R, with the packages iNEXT, preseqR, vegan and jsonlite."""
+"""Run R, with the packages iNEXT, preseqR, vegan, zipfR and jsonlite."""
 
+import hashlib
 import json
 import os
 import subprocess
 from typing import Any
 
+from benchmarks import inputs
 from unseen import Profile
 
 RSCRIPT = os.environ.get("RSCRIPT", "Rscript")
@@ -34,7 +36,9 @@ def evaluate(program: str, data: Any = None) -> Any:
 def preseq_new_kinds(profiles: list[Profile], growth: float) -> list[float]:
     """Forecast with preseqR's ds.rSAC. Where it has no answer, no new kinds are forecast."""
     jobs = [{"growth": growth, **_rare_end(profile)} for profile in profiles]
-    return [new or 0 for new in evaluate(_PRESEQ, jobs)]
+    name = f"preseq-{hashlib.sha256(json.dumps(jobs).encode()).hexdigest()[:16]}.json"
+    answers = inputs.made_once(name, lambda to: to.write_text(json.dumps(evaluate(_PRESEQ, jobs))))
+    return [new or 0 for new in json.loads(answers.read_text())]
 
 
 def _rare_end(profile: Profile) -> dict[str, list[int]]:

@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx  # noqa: PT013
 
-from tests.estimators.reference import each_result_of, sample
+from tests.estimators.peers import each_result_of, sample
 from unseen import estimators
 
 # The level at which the normal score is scikit-bio's rounded 1.96.

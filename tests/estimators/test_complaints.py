@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.estimators import reference
+from tests.estimators import peers
 from unseen import Counts, Incidence, InputError, Profile, datasets, estimators
 from unseen.estimators import METHODS
 
@@ -148,7 +148,7 @@ def test_bits_nats_and_effective_kinds_are_labelled():
 
 
 def test_the_published_damaged_profile_is_not_called_complete():
-    damaged = reference.sample("exome_reads_lost_singletons")
+    damaged = peers.sample("exome_reads_lost_singletons")
     assert math.isnan(estimators.missing_mass(damaged).value)
     assert estimators.missing_mass(damaged.filtered_below(2)).value > 0.9
     assert estimators.missing_mass(damaged, method="good-turing").value == 0

@@ -61,7 +61,7 @@ def test_a_sequence_is_forecast_from_its_start():
     unread = simulation.backtest(head(len(words)))
     assert (unread.in_order, list(unread.truth)) == (True, list(test.truth))
     assert unread.held
-    assert "growth of its kinds alone" in unread.notes[0]
+    assert "growth alone" in unread.notes[0]
     with pytest.raises(InputError, match="start of this sample"):
         simulation.backtest(head(len(words)), head=lambda n: unseen.count(range(n), ordered=True))
 

@@ -49,7 +49,7 @@ def test_simulate_names_what_is_wrong(run, arguments, code, message):
     assert message in result.stderr
 
 
-def test_backtest_reads_the_start_of_each_file_but_cannot_reread_a_pipe(run, tmp_path):
+def test_backtest_reads_the_start_of_each_file_and_starts_a_pipe_from_its_beginning(run, tmp_path):
     items = [str(number) for number in bursty_words()]
     texts = {"long.log": items, "short.log": items[:5000]}
     for name, lines in texts.items():
@@ -61,7 +61,7 @@ def test_backtest_reads_the_start_of_each_file_but_cannot_reread_a_pipe(run, tmp
     assert {row["part_size"] for row in rows} == {1024, 512}
     for row in rows:
         assert row["truth"] == len(set(items[: row["size"]]) - set(items[: row["part_size"]]))
-    assert "as if shuffled" in run("backtest", "--as", "lines", stdin="\n".join(items)).stderr
+    assert "From the first 2,000" in run("backtest", "--as", "lines", stdin="\n".join(items)).stderr
 
 
 def test_a_horizon_that_would_do_nothing_is_refused(run):

@@ -30,7 +30,7 @@ Head = Callable[[int], Any]
 _STEPS = 8
 
 _GROWTH_ALONE_NOTE = (
-    "The start could not be read again, so the forecast rests on the growth of its kinds alone. "
+    "The start could not be read again, so the forecast rests on its growth alone. "
     "A file, or head= in Python, tests the very forecast that the start would have got."
 )
 _NOT_WHOLE_NOTE = (
@@ -208,9 +208,9 @@ def _some_replicates(
     """Take whole replicates in a random order. Return the first few, and the kinds as more come."""
     filled = [replicate for replicate in group.values() if replicate]
     drawn = Replicates([filled[index] for index in rng.permutation(len(filled))])
-    rows, kinds, counts, _ = drawn.table  # its kinds are numbered in the order first seen
+    rows, kinds, counts, _ = drawn.table
     totals = {
-        int(counts[rows < end].sum()): int(kinds[rows < end].max()) + 1
+        int(counts[rows < end].sum()): len(np.unique(kinds[rows < end]))
         for end in _steps(members, len(filled))
     }
     return Replicates(list(drawn.values())[:members]), totals

@@ -16,7 +16,7 @@ from unseen.estimators.survey import Survey
 
 # Kinds were cut if, by this many nats, no Poisson mixture explains so few. With less evidence,
 # they were cut if the mixture fitted to the other counts gives so few next to no chance.
-_SURE_NATS = 6
+_SURE_NATS = 5
 _SUSPECT_NATS = 2.5
 _NO_CHANCE = 2e-3
 _LEAST_FITTED_KINDS = 5

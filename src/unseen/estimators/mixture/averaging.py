@@ -88,7 +88,7 @@ class _Tables(NamedTuple):
     members: Floats
     reach: Ints
     most_kinds: Floats
-    #: The log kinds in each bin and then in each window, and last a row of ones; by origin and shape.
+    #: The log kinds in each bin and then in each window, then ones; by origin and shape.
     logs: Floats
     #: By window, origin and shape.
     log_priors: Floats

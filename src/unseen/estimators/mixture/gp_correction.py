@@ -1,4 +1,4 @@
-"""Correction a population until it explains the first counts of a profile.
+"""Correct a population until it explains the first counts of a profile.
 
 The kinds at each rate are multiplied by exp(f), where f is a Gaussian process in the log rate,
 and all rates by one factor, which lets a narrow population settle between points of the grid.

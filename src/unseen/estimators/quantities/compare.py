@@ -10,6 +10,7 @@ from unseen.core import Floats, InputError, Table, fraction
 from unseen.estimators import coverage_search
 from unseen.estimators.arguments import as_effort, as_orders
 from unseen.estimators.batch import named_samples
+from unseen.estimators.designs.capped import Capped
 from unseen.estimators.designs.growth import GrowthModel
 from unseen.estimators.intervals import Interval
 from unseen.estimators.methods import model_for
@@ -122,7 +123,8 @@ def default_level(models: Mapping[Any, GrowthModel]) -> tuple[str, float, dict[A
     """Return what to make equal, its level, and a note for each sample that cannot reach it."""
     if not models:
         return "size", 1, {}
-    if any(_lacks_coverage(model) for model in models.values()):
+    # Even where it is restored, the coverage of a filtered sample is too rough to compare at.
+    if any(model.design == "filtered" or isinstance(model, Capped) for model in models.values()):
         sizes = np.array([model.size for model in models.values()])
         kept = _within_reach(1 / sizes, ample=0)
         by, level = "size", float(sizes[kept].min())
@@ -136,12 +138,6 @@ def default_level(models: Mapping[Any, GrowthModel]) -> tuple[str, float, dict[A
         target = f"the coverage of {percent} at which the others are compared, even if doubled"
     note = f"Too small to reach {target}. A lower --{by} ({by}=) includes it."
     return by, level, {name: note for name, keep in zip(models, kept, strict=True) if not keep}
-
-
-def _lacks_coverage(model: GrowthModel) -> bool:
-    """Restored coverages are too rough to compare at by default; a classical method asks for it."""
-    restored = model is not model.unfiltered
-    return restored or (math.isnan(model.missing_mass.value) and model.survey.units != 1)
 
 
 def _within_reach(shortfalls: Floats, ample: float) -> np.ndarray:
