@@ -5,6 +5,9 @@ from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 
+import numpy as np
+from scipy import special, stats
+
 
 def rarefied(counts, size):
     """Average the kinds, the entropy and the missing mass over every subsample."""
@@ -50,3 +53,51 @@ def delta_variance(richness, profile):
     slopes = {j: richness(large | {j: large[j] + 1}) - richness(large) for j in profile}
     mean = sum(profile[j] * slopes[j] for j in profile)
     return sum(profile[j] * slopes[j] ** 2 for j in profile) - mean**2 / total
+
+
+def rarefied_hill(counts, size, q):
+    """Sum the hypergeometric law of each kind's count in a subsample."""
+    x = np.arange(1, size + 1)
+    power = sum(
+        stats.hypergeom.pmf(x, sum(counts), count, size) @ (x / size) ** q for count in counts
+    )
+    return power ** (1 / (1 - q))
+
+
+def chao_jost_hill(counts, q):
+    """Equation 7 of Chao and Jost (2015), term by term."""
+    n, f1, f2 = sum(counts), counts.count(1), counts.count(2)
+    a = 2 * f2 / ((n - 1) * f1 + 2 * f2)
+    seen = sum(
+        special.binom(q - 1, k) * (-1) ** k * x / n * math.comb(n - x, k) / math.comb(n - 1, k)
+        for x in counts
+        for k in range(n - x + 1)
+    )
+    series = sum(special.binom(q - 1, r) * (a - 1) ** r for r in range(n))
+    return (seen + f1 / n * (1 - a) ** (1 - n) * (a ** (q - 1) - series)) ** (1 / (1 - q))
+
+
+def mixture_kinds(profile, rates, origins, edges, families, windows):
+    """Average every model of the mixture by its weight: no tables, peaks or representatives."""
+    bins = list(zip(edges[:-1], edges[1:], strict=True))
+    found = np.array([sum(profile[j] for j in range(low, high)) for low, high in bins])
+    chances = np.array(
+        [stats.poisson.pmf(np.c_[low:high], rates).sum(axis=0) for low, high in bins]
+    )
+    log_weights, populations = [], []
+    offsets = np.round(np.arange(np.log(rates[0]) - origins.max(), 20.05, 0.1), 6)
+    for family, prior in families.items():
+        shapes = family(offsets)
+        for origin in origins:
+            first = np.abs(offsets - (np.log(rates[0]) - origin)).argmin()
+            placed = shapes[:, first : first + len(rates)]
+            for length, most_kinds, log_prior in windows:
+                expected = placed @ chances[:length].T + 1e-100
+                totals, kinds = expected.sum(axis=1, keepdims=True), found[:length].sum()
+                counted = found[:length] * min(most_kinds / kinds, 1)
+                rival = special.xlogy(counted, counted / counted.sum()) - 1 - np.log1p(counted) / 2
+                fit = np.log(expected / totals) @ counted - rival.sum()
+                fit[totals[:, 0] < math.exp(-100)] = -np.inf
+                log_weights.append(fit + log_prior + math.log(prior.in_draws / len(shapes)))
+                populations.append(placed * kinds / totals)
+    return special.softmax(np.concatenate(log_weights)) @ np.concatenate(populations)

@@ -8,18 +8,13 @@ import pytest
 
 from unseen import Incidence, Profile
 
-_FOLDER = Path(__file__).parents[3] / "shared" / "reference"
-
 
 @functools.cache
 def _read(name):
-    path = _FOLDER / name
-    return json.loads(path.read_text()) if path.exists() else {}
+    return json.loads((Path(__file__).parent / "reference" / name).read_text())
 
 
 def sample(name):
-    if not _read("samples.json"):
-        pytest.skip("needs the reference data in ../shared")
     entry = _read("samples.json")[name]
     profile = Profile({int(times): kinds for times, kinds in entry["profile"].items()})
     return Incidence(profile, entry["units"]) if "units" in entry else profile

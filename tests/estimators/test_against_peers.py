@@ -89,9 +89,8 @@ def test_jackknives(name, expected):
 
 @each_result_of("vegan_rarefy")
 def test_default_rarefaction(name, expected):
-    method = "chao" if "lost" in name else None
     sizes = [row["m"] for row in expected]
-    curve = estimators.accumulation_curve(sample(name), sizes=sizes, method=method)
+    curve = estimators.accumulation_curve(sample(name), sizes=sizes)
     assert curve.values == approx([row["q0"] for row in expected], rel=1e-9)
 
 

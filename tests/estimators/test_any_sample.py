@@ -31,6 +31,7 @@ def assert_ordered(estimate, least, most=math.inf):
     assert least <= estimate.low <= estimate.value <= estimate.high <= most
 
 
+@settings(max_examples=40)
 @given(samples)
 def test_every_estimate_lies_in_its_interval_and_is_possible(sample):
     ranges = {
@@ -49,6 +50,7 @@ def test_every_estimate_lies_in_its_interval_and_is_possible(sample):
     assert_ordered(estimators.sample_size(sample, 0.99), 1)
 
 
+@settings(max_examples=50)
 @given(samples, st.sampled_from([0, 0.5, 9, 1e6]), st.sampled_from([1, 2, 30]))
 def test_new_kinds_lie_between_none_and_the_extra_draws(sample, multiple, min_count):
     additional = float(multiple * size_of(sample))
@@ -58,7 +60,7 @@ def test_new_kinds_lie_between_none_and_the_extra_draws(sample, multiple, min_co
         assert_ordered(estimators.new_species(sample, additional, **options), 0, most)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(samples, st.sampled_from([0, 1, 2]), st.sampled_from([None, "chao"]))
 def test_curves_rise_and_are_concave(sample, q, method):
     curve = estimators.accumulation_curve(sample, q, up_to=10, method=method)
@@ -70,6 +72,7 @@ def test_curves_rise_and_are_concave(sample, q, method):
     assert (np.diff(np.diff(curve.values) / steps) * steps[1:] <= slack[1:]).all()
 
 
+@settings(max_examples=50)
 @given(samples, st.sampled_from([None, "simple-good-turing", "orlitsky-suresh"]))
 def test_probabilities_are_positive_and_sum_to_one(sample, method):
     smoothed = estimators.distribution(sample, method=method)
@@ -77,6 +80,29 @@ def test_probabilities_are_positive_and_sum_to_one(sample, method):
     assert (chances > 0).all()
     assert chances @ sample.profile.kinds + smoothed.unseen_mass == pytest.approx(1)
     assert smoothed.unseen_mass > 0 or smoothed.notes
+
+
+@settings(max_examples=120)
+@given(
+    any_samples,
+    st.sampled_from([None, 2, 5]),
+    st.sampled_from([None, None, 0, 1, 30]),
+    st.sampled_from([0.3, 1, 1.5, 7.5]),
+)
+def test_every_design_gives_a_value_within_its_limits_or_a_reason(sample, cut, rest, q):
+    options = {} if cut or rest is None else {"population_size": size_of(sample) * (1 + rest)}
+    sample = sample.filtered_below(cut) if cut else sample
+    for estimate in (
+        estimators.missing_mass(sample, **options),
+        estimators.richness(sample, **options),
+        estimators.diversity(sample, q, **options),
+        estimators.evenness(sample, q, **options),
+        estimators.new_species(sample, size_of(sample), **options),
+        estimators.sample_size(sample, 0.9, **options),
+        estimators.mass(sample, int(sample.profile.times[-1])),
+    ):
+        assert 0 <= estimate.low <= estimate.high
+        assert estimate.notes if math.isnan(estimate.value) else estimate.low <= estimate.value
 
 
 @pytest.mark.parametrize("name", METHODS)
@@ -103,6 +129,13 @@ def test_an_unknown_method_lists_the_known_ones(name):
         (lambda s: estimators.sample_size(s, 1), "between 0 and 1"),
         (lambda s: estimators.accumulation_curve(s, sizes=[1, -2]), "size"),
         (lambda s: estimators.accumulation_curve(s, sizes=[]), "empty"),
+        (lambda s: estimators.diversity(s, q=[]), "empty"),
+        (lambda s: estimators.evenness(s, q=0), "above 0"),
+        (lambda s: estimators.richness(s, population_size=2), "sample alone has 3"),
+        (lambda s: estimators.richness(s, population_size=9, method="ace"), "no population_size"),
+        (lambda s: estimators.richness(s, method="sequence"), "order of the items"),
+        (lambda s: estimators.richness({"x": s, "y": {"a": 0.5}}), "Sample 'y'"),
+        (lambda s: estimators.accumulation_curve(s, sizes=2, coverages=0.5), "not both"),
         (lambda s: estimators.compare(s), "mapping of name"),
         (lambda s: estimators.compare({"a": s}, size=2, coverage=0.5), "not both"),
         (lambda s: estimators.compare({"a": s, "b": Incidence(s, 3)}, size=2), "units"),

@@ -8,6 +8,7 @@ import pytest
 from tests.estimators import peers
 from unseen import Counts, Incidence, InputError, Profile, datasets, estimators
 from unseen.estimators import METHODS
+from unseen.estimators.mixture import fit
 
 counts = Profile.from_counts
 
@@ -129,8 +130,7 @@ def test_a_kind_in_more_units_than_there_are_is_named():
 def test_a_kind_in_every_unit_gets_the_same_answer_every_time():
     sample = Incidence(counts([4, 2, 1, 1]), units=4)
     first = estimators.accumulation_curve(sample, q=1).to_table()
-    for other in range(40):  # enough to push the fit out of its cache
-        estimators.richness(Profile({1: other + 1}))
+    fit._fit.cache_clear()
     assert estimators.accumulation_curve(sample, q=1).to_table() == first
     assert np.isfinite(first["high"]).all()
 

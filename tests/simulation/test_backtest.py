@@ -78,3 +78,24 @@ def test_a_sample_too_small_keeps_its_place_with_the_reason():
     assert results["fine"].part_size == 1000
     with pytest.raises(InputError, match="between 0 and 1"):
         dict(simulation.backtest_each({"fine": SAMPLE}, 2))
+
+
+def test_the_verdict_weighs_every_point_the_error_and_the_size():
+    test = simulation.backtest(SAMPLE)
+    early_misses = replace(test, low=np.where(np.arange(8) < 3, test.truth + 1, test.low))
+    far_off = replace(test, values=0.6 * test.truth, low=0.5 * test.truth, high=1.1 * test.truth)
+    tiny = simulation.backtest({"a": 2, "b": 1, "c": 1, "d": 1}, 0.4)
+    assert "missed at 3 of the 8" in early_misses.verdict
+    assert "40% off" in far_off.verdict
+    assert "too small a test" in tiny.verdict
+    assert not any("reason to trust" in one.verdict for one in (early_misses, far_off, tiny))
+
+
+def test_a_group_is_tested_by_whole_replicates_and_a_filtered_sample_not_at_all():
+    own_kinds = {f"plot {plot}": {f"k{plot}": 5, "common": 5} for plot in range(10)}
+    table = np.array([[5 * (kind in (plot, 10)) for kind in range(11)] for plot in range(10)])
+    for plots in own_kinds, unseen.read_samples(table, samples="rows"):
+        test = simulation.backtest(unseen.Replicates(plots))
+        assert (test.part_size, list(test.truth)) == (20, list(range(1, 9)))
+    with pytest.raises(InputError, match="filtered"):
+        simulation.backtest(Profile({2: 120, 3: 45, 4: 20}))

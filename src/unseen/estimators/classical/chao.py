@@ -37,8 +37,8 @@ def least_unseen_kinds(survey: Survey, z: float) -> int:
     It is Chao's bound with too few singletons and too many doubletons, less its own Poisson noise.
     """
     f1, f2 = survey.first(2)
-    # A Poisson count's root has the deviation 1/2. Three errors seldom all go one way, so each takes
-    # only a part of z: enough for the worst population of the accuracy study.
+    # A Poisson count's root has the deviation 1/2. Three errors seldom all go one way, so each
+    # takes only a part of z: enough for the worst population of the accuracy study.
     each = z * 2 / 3
     few, many = max(math.sqrt(f1) - each / 2, 0) ** 2, (math.sqrt(f2 + 1) + each / 2) ** 2
     bound = (survey.size - 1) / survey.size * few**2 / (2 * many)

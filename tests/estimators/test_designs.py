@@ -1,0 +1,247 @@
+"""Samples that are not whole, independent draws: each must get a true answer, or none."""
+
+import gzip
+import math
+
+import numpy as np
+import pytest
+from pytest import approx  # noqa: PT013
+
+import unseen
+from unseen import Counts, Incidence, Profile, Replicates, datasets, estimators
+from unseen.estimators.classical import chao
+from unseen.estimators.survey import Survey
+
+CUT = {2: 120, 3: 45, 4: 20, 5: 10, 7: 11}
+
+
+def of_the_unseen(sample):
+    return [
+        estimators.missing_mass(sample),
+        estimators.richness(sample),
+        estimators.new_species(sample, 1000),
+        estimators.sample_size(sample, 0.999),
+    ]
+
+
+def inside(estimate, truth):
+    return estimate.low <= truth <= estimate.high
+
+
+@pytest.mark.parametrize("singletons", [0, 1, 8])
+def test_a_filtered_sample_has_no_estimate_of_the_unseen(singletons):
+    sample = Profile(CUT | {1: singletons})
+    for estimate in of_the_unseen(sample):
+        assert (math.isnan(estimate.value), estimate.design) == (True, "filtered")
+        assert "--filtered-below 2" in estimate.notes[0]
+    assert estimators.richness(sample).low == sample.distinct
+    assert math.isfinite(estimators.diversity(sample, 2).value)
+    assert "understates" in estimators.richness(sample, method="chao1").notes[0]
+
+
+def test_a_filter_is_found_for_a_whole_table_though_no_sample_shows_it():
+    rng = np.random.default_rng(0)
+    drawn = [rng.poisson(rng.lognormal(1, 2, 40)) for _ in range(30)]
+    whole = {number: Profile.from_counts(counts) for number, counts in enumerate(drawn)}
+    cut = {number: Profile.from_counts(counts[counts > 1]) for number, counts in enumerate(drawn)}
+    assert sum(estimators.diagnose(one).design == "filtered" for one in cut.values()) < 10
+    assert set(estimators.richness(cut)["design"]) == {"filtered"}
+    assert set(estimators.richness(whole)["design"]) == {"independent"}
+    assert set(estimators.compare(cut)["by"]) == {"size"}
+    beside = estimators.richness(cut | {"words": Profile({1: 40, 2: 9, 3: 4})})
+    assert beside["design"][-2:] == ["filtered", "independent"]
+
+
+def test_no_sample_of_a_real_denoised_table_is_called_complete(shared):
+    samples = unseen.read_samples(shared / "studies/body_sites.tsv")
+    assert all(math.isnan(estimators.coverage(sample).value) for sample in samples.values())
+
+
+def test_restoring_never_changes_what_was_seen():
+    sample = Profile(CUT).filtered_below(2)
+    sizes = [10, sample.n // 2, sample.n]
+    plain = estimators.accumulation_curve(Profile(CUT), sizes=sizes, method="chao").values
+    assert estimators.accumulation_curve(sample, sizes=sizes).values == approx(plain)
+    assert plain[-1] == estimators.richness(sample).low == 206
+    assert all(math.isfinite(estimate.value) for estimate in of_the_unseen(sample))
+
+
+def test_the_singletons_of_sequencing_errors_are_not_restored():
+    rng = np.random.default_rng(1)
+    kmers = np.append(rng.poisson(25, 50_000), rng.poisson(0.03, 2_000_000))
+    cut = Profile.from_counts(kmers[kmers > 1])
+    assert math.isnan(estimators.missing_mass(cut).value)
+    assert "leave no trace" in estimators.missing_mass(cut.filtered_below(2)).notes[0]
+
+
+@pytest.mark.parametrize("n", [60, 200])
+def test_at_least_holds_where_a_tail_is_cut_off(n):
+    rng, p = np.random.default_rng(n), 1 / np.arange(1, 51)
+    samples = list(map(Profile.from_counts, rng.multinomial(n, p / p.sum(), 300)))
+    lows = [s.distinct + chao.least_unseen_kinds(Survey(s), 1.959964) for s in samples]
+    assert [estimators.richness(sample).low for sample in samples[:10]] == lows[:10]
+    assert np.mean(np.greater(lows, 50)) <= 0.05
+
+
+@pytest.mark.parametrize("name", ["alice", "moths", "exome"])
+def test_no_forecast_passes_richness(name):
+    sample = datasets.load(name)
+    curve = estimators.accumulation_curve(sample, sizes=sample.n * 10.0 ** np.arange(8))
+    assert curve.values.max() <= estimators.richness(sample).value * (1 + 1e-12)
+
+
+def test_the_figures_of_a_saturated_sample_agree():
+    sample = {"a": 500, "b": 300, "c": 200}
+    assert estimators.new_species(sample, 9000).value == 0
+    assert estimators.richness(sample).value == 3
+    assert estimators.mass(sample, 500).value == approx(0.5, abs=0.01)
+    assert inside(estimators.mass(sample, 500), 0.5)
+    assert estimators.diversity({"a": 50, "b": 50}).value <= 2
+
+
+@pytest.mark.parametrize("units", [2, 3, 5])
+def test_the_missing_mass_of_a_few_real_plots(shared, units):
+    plots = list(unseen.read_samples(shared / "studies/trees.csv", samples="rows").values())
+    rng, truths, estimates = np.random.default_rng(units), [], []
+    for _ in range(40):
+        shuffled = [plots[index] for index in rng.permutation(len(plots))]
+        sample = Incidence.from_units(shuffled[:units])
+        truths.append(np.mean([kind not in sample.counts for p in shuffled[units:] for kind in p]))
+        estimates.append(estimators.missing_mass(sample))
+    assert np.mean([e.value for e in estimates]) == approx(np.mean(truths), rel=0.12)
+    assert np.mean(list(map(inside, estimates, truths))) >= 0.9
+
+
+def test_two_units_are_unbiased_and_uneven_ones_widen_the_interval():
+    rng = np.random.default_rng(3)
+    chances = rng.beta(0.5, 1.5, 5000)
+    found = rng.random((2, 5000)) < chances
+    missing = estimators.missing_mass(Incidence.from_units(map(np.flatnonzero, found)))
+    assert missing.value == approx(chances[~found.any(axis=0)].sum() / chances.sum(), rel=0.15)
+    uneven = Incidence.from_units([range(10), range(5, 400), range(20)])
+    known, unknown = map(estimators.missing_mass, (uneven, Incidence(uneven.counts, 3)))
+    assert (known.value, known.low < unknown.low) == (unknown.value, True)
+    assert math.isnan(estimators.missing_mass(Incidence.from_units([{"a", "b"}])).value)
+
+
+def test_the_new_branches_of_one_more_run():
+    runs = Incidence(Profile({1: 20, 2: 1, 2000: 1000}), units=2000)
+    new = estimators.new_species(runs, 1).value
+    assert new == approx(0.01, rel=0.2)
+    assert new == approx(estimators.missing_mass(runs).value * runs.n / 2000)
+
+
+@pytest.mark.parametrize(("share", "error"), [(0.02, 0.35), (0.1, 0.12), (0.5, 0.02), (1, 0)])
+@pytest.mark.parametrize("copies", [np.full(100_000, 2), 30_000 // np.arange(1, 30_001)])
+def test_the_distinct_keys_of_a_table(copies, share, error):
+    rows = np.repeat(np.arange(len(copies)), copies)
+    part = np.random.default_rng(4).choice(rows, round(share * len(rows)), replace=False)
+    sample, size = Profile.from_counts(np.bincount(part)), {"population_size": len(rows)}
+    keys = estimators.richness(sample, **size)
+    assert (keys.value, keys.design) == (approx(len(copies), rel=error), "finite")
+    assert inside(keys, len(copies))
+    curve = estimators.accumulation_curve(sample, up_to=100, **size)
+    assert (curve.sizes[-1], curve.values[-1]) == approx((len(rows), keys.value))
+    assert estimators.sample_size(sample, 0.999999, **size).value <= len(rows)
+
+
+def test_the_species_of_a_plot_from_some_of_its_quadrats():
+    rng = np.random.default_rng(5)
+    quadrats = rng.random((40, 600)) < rng.beta(0.3, 3, 600)
+    sample = Incidence.from_units(map(np.flatnonzero, quadrats[:20]))
+    species = estimators.richness(sample, population_size=40)
+    assert inside(species, quadrats.any(axis=0).sum())
+    assert species.high - species.low < 70
+
+
+def test_a_capped_profile_gives_limits_that_hold_or_no_figure():
+    counts = np.random.default_rng(6).zipf(1.6, 20_000)
+    capped = Profile.from_counts(np.minimum(counts, 255))
+    missing = estimators.missing_mass(capped)
+    assert math.isnan(missing.value)
+    assert inside(missing, (counts == 1).sum() / counts.sum())
+    for sample in capped, datasets.load("butterflies"), datasets.load("shakespeare"):
+        for estimate in estimators.entropy(sample), estimators.diversity(sample, 2):
+            assert (math.isnan(estimate.value), bool(estimate.notes)) == (True, True)
+
+
+def bursty_log(rows):
+    """A fifth of the rows are of users who come for 45 rows and never again."""
+    rng = np.random.default_rng(7)
+    passing = np.arange(rows) // 225 + 1000
+    return np.where(rng.random(rows) < 0.2, passing, rng.integers(100, size=rows))
+
+
+def test_a_column_whose_keys_come_in_bursts(tmp_path):
+    log = bursty_log(100_000)
+    (tmp_path / "log.csv").write_text("user,page\n" + "".join(f"u{u},p\n" for u in log[:20_000]))
+    (sample,) = unseen.read_samples(tmp_path / "log.csv", column="user").values()
+    assert estimators.missing_mass(sample).value == approx(0.2, rel=0.1)
+    new, truth = estimators.new_species(sample, 80_000), len(set(log)) - sample.distinct
+    assert (new.value, inside(new, truth)) == (approx(truth, rel=0.25), True)
+
+
+def growing_catalogue(rows):
+    return ((20 + 0.05 * np.arange(rows)) * np.random.default_rng(8).random(rows) ** 2).astype(int)
+
+
+def test_a_source_that_grows_is_forecast_from_its_forward_growth():
+    log = growing_catalogue(20_000)
+    sample = unseen.count(log[:4000], ordered=True)
+    new, truth = estimators.new_species(sample, 16_000), len(set(log)) - sample.distinct
+    assert (new.design, new.value, inside(new, truth)) == ("drifting", approx(truth, rel=0.3), True)
+    assert inside(
+        estimators.missing_mass(sample), np.isin(log[4000:4400], log[:4000], invert=True).mean()
+    )
+
+
+def test_a_real_fuzzer_is_tested_from_its_start(shared, run):
+    path = shared / "studies/fuzzer_paths.log.gz"
+    paths = gzip.decompress(path.read_bytes()).split()
+    said = run("backtest", path, "--as", "lines", "--order", "sequence").stderr
+    assert "From the first 8,000" in said
+    assert f"They added {len(set(paths)) - len(set(paths[:8000]))}." in said
+    for n in 500, 2000, 8000:
+        start = unseen.count(paths[:n], ordered=True)
+        assert inside(
+            estimators.new_species(start, 4 * n), len(set(paths[: 5 * n])) - start.distinct
+        )
+
+
+def test_shuffled_items_are_seldom_taken_for_a_sequence():
+    rng = np.random.default_rng(9)
+    samples = [unseen.count(rng.zipf(1.4, n), ordered=True) for n in (50, 500, 3000) * 50]
+    assert sum(estimators.diagnose(sample).design != "independent" for sample in samples) <= 3
+
+
+def test_one_more_word_keeps_the_order_and_a_loss_of_it_is_said():
+    log = unseen.count(bursty_log(20_000), ordered=True)
+    assert estimators.missing_mass(log + Counts({"x": 1})).value == approx(0.2, rel=0.1)
+    assert "no order" in estimators.missing_mass(log + Counts({"x": 9000})).notes[0]
+
+
+SAMPLES = {
+    "independent": lambda: datasets.load("moths"),
+    "units": lambda: datasets.load("ants")["2000m"],
+    "filtered": lambda: Profile(CUT).filtered_below(2),
+    "sequence": lambda: unseen.count(bursty_log(9000), ordered=True),
+    "drifting": lambda: unseen.count(growing_catalogue(4000), ordered=True),
+    "replicates": lambda: Replicates([{"a": 3, "b": 1}, {"a": 1, "c": 2}, {"a": 2, "b": 2}]),
+}
+
+
+@pytest.mark.parametrize("design", SAMPLES)
+def test_a_result_names_its_design_and_its_method_can_be_passed_back(design):
+    sample = SAMPLES[design]()
+    arguments = {"new_species": [50], "sample_size": [0.9]}
+    for name in "missing_mass", "new_species", "richness", "entropy", "diversity", "sample_size":
+        first = getattr(estimators, name)(sample, *arguments.get(name, []))
+        again = getattr(estimators, name)(sample, *arguments.get(name, []), method=first.method)
+        assert (first.design, again) == (design, first)
+
+
+def test_the_mixture_ignores_order_in_every_function():
+    log = bursty_log(9000)
+    for estimator in estimators.missing_mass, estimators.richness, estimators.entropy:
+        ordered, bag = unseen.count(log, ordered=True), unseen.count(log)
+        assert estimator(ordered, method="mixture") == estimator(bag, method="mixture")
