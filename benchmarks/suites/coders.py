@@ -1,13 +1,16 @@
-"""The coders beside constriction, simple-ans and zlib. Both sides build their model in each run."""
+"""The coders beside constriction, simple-ans and zlib.
+
+Both sides build their model in each run, unless the job says that it was built before.
+"""
 
 import zlib
 from functools import cache, partial
+from itertools import product
 
 import constriction
 import numpy as np
 import simple_ans
-from scipy import stats
-from scipy.special import ndtr
+from scipy import special, stats
 
 import unseen
 from benchmarks import inputs
@@ -21,7 +24,7 @@ STACK, QUEUE = constriction.stream.stack, constriction.stream.queue
 # Probabilities fall as rank ** -exponent.
 EXPONENTS = {"flat": 0, "skewed": 1, "steep": 3, "nearly certain": 12}
 LONG, MEDIUM, SHORT = 2_000_000, 10_000, 100
-STEPS = 5_000
+LATENTS, STEPS = 200_000, 5_000
 
 
 class Case:
@@ -132,16 +135,52 @@ def rows(k, shape, n, dtype):
     return Case(symbols, -np.log2(p[ranks]).sum(), ours, peers)
 
 
-def gaussian(least_std, most_std, n):
-    rng = np.random.default_rng(0)
-    mean, std = rng.uniform(-100, 100, n), rng.uniform(least_std, most_std, n)
-    symbols = rng.normal(mean, std).round().astype(np.int32)
-    distance = np.abs(symbols - mean)
-    bits = -np.log2(ndtr((0.5 - distance) / std) - ndtr((-0.5 - distance) / std)).sum()
-    peers = their_coders(symbols, lambda: THEIR_MODELS.QuantizedGaussian(-2000, 2000), mean, std)
-    return Case(
-        symbols, bits, our_coder(symbols, lambda: coders.Gaussian(mean, std, -2000, 2000)), peers
+def our_stack(symbols, make_model):
+    def push():
+        stack = coders.Stack()
+        stack.push(symbols, make_model())
+        return stack.to_bytes()
+
+    return push, lambda data: coders.Stack(data).pop(make_model())
+
+
+def built_before(k, raw):
+    p = power_law(k, "skewed")
+    symbols, ours = draw(p, SHORT), coders.Categorical(p)
+    theirs = THEIR_MODELS.Categorical(p, perfect=False)
+    pair = (
+        lambda: coders.encode(symbols, ours, raw=raw),
+        lambda data: coders.decode(data, ours, length=SHORT if raw else None, raw=raw),
     )
+    return Case(symbols, -np.log2(p[symbols]).sum(), pair, their_coders(symbols, lambda: theirs))
+
+
+def their_student(low, high):
+    return THEIR_MODELS.CustomModel(
+        lambda x, mean, scale: special.stdtr(3, (x - mean) / scale),
+        lambda level, mean, scale: mean + scale * special.stdtrit(3, level),
+        low,
+        high,
+    )
+
+
+#: Our family, theirs, and the true distribution.
+DENSITIES = {
+    "Gaussian": (coders.Gaussian, THEIR_MODELS.QuantizedGaussian, stats.norm()),
+    "Laplace": (coders.Laplace, THEIR_MODELS.QuantizedLaplace, stats.laplace()),
+    "Student's t": (lambda *each: coders.Density(stats.t(3))(*each), their_student, stats.t(3)),
+}
+
+
+def latents(name, least, most, n, make_coder=our_coder):
+    (ours, theirs, truth), rng = DENSITIES[name], np.random.default_rng(0)
+    mean, scale = rng.uniform(-100, 100, n), rng.uniform(least, most, n)
+    symbols = (mean + scale * truth.rvs(n, random_state=rng)).round().astype(np.int32)
+    end, distance = int(abs(symbols).max()) + 1, np.abs(symbols - mean)
+    masses = truth.cdf((0.5 - distance) / scale) - truth.cdf((-0.5 - distance) / scale)
+    peers = their_coders(symbols, lambda: theirs(-end, end), mean, scale)
+    coder = make_coder(symbols, lambda: ours(mean, scale, -end, end))
+    return Case(symbols, -np.log2(masses).sum(), coder, peers)
 
 
 def huffman(data):
@@ -287,9 +326,17 @@ def races():
     ]:
         name = f"Rows, k = {k:,}, {shape}, {dtype}, n = {n:,}"
         yield from both_ways(name, partial(rows, k, shape, n, dtype), CONSTRICTION, 2)
-    for least, most, n in [(0.2, 2, 500_000), (2, 200, 500_000), (2, 200, SHORT)]:
-        name = f"Gaussian, s.d. {least} to {most}, n = {n:,}"
-        yield from both_ways(name, partial(gaussian, least, most, n), CONSTRICTION, 3)
+    for k, raw in product([256, 50_000], [False, True]):
+        name = f"Built before, k = {k:,}, n = {SHORT}{', raw' * raw}"
+        yield from both_ways(name, partial(built_before, k, raw), CONSTRICTION, 1)
+    for density, (least, most) in product(["Gaussian", "Laplace"], [(0.2, 2), (2, 200)]):
+        name = f"{density}, scale {least} to {most}, n = {LATENTS:,}"
+        case = partial(latents, density, least, most, LATENTS)
+        yield from both_ways(name, case, CONSTRICTION, 3)
+        yield from both_ways(f"Stack, {name}", partial(case, our_stack), CONSTRICTION, 2)
+    for density, n in [("Gaussian", SHORT), ("Student's t", 20_000)]:
+        name = f"{density}, scale 2 to 20, n = {n:,}"
+        yield from both_ways(name, partial(latents, density, 2, 20, n), CONSTRICTION)
     yield from both_ways("Huffman, English, 4.4 MB", english, ["zlib"], 5)
     yield from both_ways("Huffman, flat, 4 MB", noise, ["zlib"], 5)
     yield from both_ways("Huffman, English, 10 kB", partial(english, MEDIUM), ["zlib"], 5)

@@ -9,9 +9,9 @@ import numpy as np
 from nltk.lm import Lidstone, Vocabulary
 
 from benchmarks import inputs
-from benchmarks.race import Race, unseen_command
+from benchmarks.race import Race, best_time, unseen_command
 from unseen import coders, regret, simulation
-from unseen.predictors import CTW, KT, NML, GoodTuring, Markov, Mixture, PitmanYor
+from unseen.predictors import CTW, KT, NML, Blend, GoodTuring, Markov, Mixture, PitmanYor
 
 HUGE = 2**32
 
@@ -124,6 +124,41 @@ def modelling() -> Iterator[Race]:
         )
 
 
+def scaling() -> Iterator[Race]:
+    """Ten times the input should take at most 14 times as long."""
+    rng, n = np.random.default_rng(0), 4_000_000
+    sequences = {"the Bible": text(n), "noise": rng.bytes(n)}
+    ids = {"Zipf (1.2) ids": rng.zipf(1.2, n) % HUGE, "distinct ids": rng.integers(HUGE, size=n)}
+    for name, predictor, sources in [
+        ("Markov order 3", Markov(256, 3), sequences),
+        ("CTW", CTW(256), sequences),
+        ("GoodTuring", GoodTuring(HUGE), ids),
+    ]:
+        for source, symbols in sources.items():
+            tenth = partial(predictor.code_length, symbols[: n // 10])
+            yield Race(
+                f"Ten times the input, {name}, {source}",
+                partial(predictor.code_length, symbols),
+                remark=lambda _, seconds, tenth=tenth: (
+                    f"{seconds / best_time(tenth)[0]:.1f} times as long as {n // 10:,} (goal: 14)"
+                ),
+            )
+
+
+def blending() -> Iterator[Race]:
+    heads = np.tile(np.repeat([0.1, 0.9], 500), 1000)
+    tosses = np.random.default_rng(0).random(len(heads)) < heads
+    source = -np.log2(np.where(tosses, heads, 1 - heads)).sum()
+    yield Race(
+        "Blend of two coins that switch every 500 of 1,000,000 tosses",
+        partial(Blend([[0.9, 0.1], [0.1, 0.9]]).code_length, tosses),
+        remark=lambda bits, _: f"{(bits - source) / len(heads):.4f} bits a toss lost (goal: 0.04)",
+    )
+    blend = Blend([KT(256), Markov(256, 2)])
+    job = partial(coders.encode, text(5000), blend)
+    yield Race("Blend of KT and Markov, encoding 5,000 bytes", job, remark=pace(5000))
+
+
 def regrets() -> Iterator[Race]:
     for k, n in [(2, 100), (256, 10**6), (10**6, 10**6)]:
         peers = {"recurrence in NumPy": partial(recurrence, k, n)}
@@ -158,5 +193,5 @@ def commands() -> Iterator[Race]:
 
 
 def races() -> Iterator[Race]:
-    for group in (scoring, modelling, regrets, commands):
+    for group in (scoring, modelling, scaling, blending, regrets, commands):
         yield from group()

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen import coders, predictors
+from unseen import CorruptDataError, coders, predictors
+from unseen.coders.models.fixed import FixedModel
 from unseen.predictors.mixer import ContextMixer
 
 
@@ -34,9 +35,25 @@ def weights(rng, *shape):
     return values * rng.choice([1, 1e-20, 1e20])
 
 
-def gaussian(rng, k, *shape):
-    std = 10 ** rng.uniform(-3, 5, shape)
-    return coders.Gaussian(rng.normal(k / 2, k, shape), std, 0, k - 1)
+CAUCHY = coders.Density(lambda x: 0.5 + np.arctan(x) / np.pi)
+
+
+def sliceable(make, *arrays):
+    """A model with a distribution for each symbol, which remembers how to make a part of itself."""
+    model = make(*arrays)
+    model.part = lambda start, stop: make(*(array[start:stop] for array in arrays))
+    return model
+
+
+def located(family, rng, k, *shape):
+    mean, scale = rng.normal(k / 2, k, shape), 10 ** rng.uniform(-3, 5, shape)
+    return sliceable(lambda *parameters: family(*parameters, 0, k - 1), mean, scale)
+
+
+def gaussian_mixture(rng, k, *shape):
+    shape = (*shape, 3)
+    parameters = weights(rng, *shape), rng.normal(k / 2, k, shape), 10 ** rng.uniform(-3, 5, shape)
+    return sliceable(lambda *each: coders.GaussianMixture(*each, 0, k - 1), *parameters)
 
 
 def mixture(k):
@@ -48,10 +65,20 @@ def mixture(k):
 MODELS = {
     "fixed": lambda rng, k, n: coders.Categorical(weights(rng, k)),
     "bare row": lambda rng, k, n: weights(rng, k).astype(np.float32),
-    "rows64": lambda rng, k, n: coders.Categorical(weights(rng, n, k)),
-    "rows32": lambda rng, k, n: coders.Categorical(weights(rng, n, k).astype(np.float32)),
-    "one gaussian": lambda rng, k, n: gaussian(rng, k),
-    "gaussians": lambda rng, k, n: gaussian(rng, k, n),
+    "rows64": lambda rng, k, n: sliceable(coders.Categorical, weights(rng, n, k)),
+    "rows32": lambda rng, k, n: sliceable(coders.Categorical, weights(rng, n, k).astype("f4")),
+    "one gaussian": lambda rng, k, n: located(coders.Gaussian, rng, k),
+    "gaussians": lambda rng, k, n: located(coders.Gaussian, rng, k, n),
+    "laplaces": lambda rng, k, n: located(coders.Laplace, rng, k, n),
+    "one logistic": lambda rng, k, n: located(coders.Logistic, rng, k),
+    "cauchys": lambda rng, k, n: located(CAUCHY, rng, k, n),
+    "one mixture": lambda rng, k, n: gaussian_mixture(rng, k),
+    "mixtures": lambda rng, k, n: gaussian_mixture(rng, k, n),
+    "uniform": lambda rng, k, n: coders.Uniform(k),
+    "Fixed": lambda rng, k, n: predictors.Fixed(rng.dirichlet(np.ones(k))),
+}
+FIXED_MODELS = list(MODELS)
+MODELS |= {
     "own class": lambda rng, k, n: Sticky(k),
     "KT": lambda rng, k, n: predictors.KT(k),
     "Dirichlet": lambda rng, k, n: predictors.Dirichlet(rng.random(k) + 0.01),
@@ -62,17 +89,14 @@ MODELS = {
     "CTW": lambda rng, k, n: predictors.CTW(k, depth=3),
     "ContextMixer": lambda rng, k, n: ContextMixer(window=2**16),  # always of bytes
     "Mixture": lambda rng, k, n: mixture(k),
+    "Blend": lambda rng, k, n: predictors.Blend([Sticky(k), rng.dirichlet(np.ones(k))]),
     "NML": lambda rng, k, n: predictors.NML(k, max(n, 1)),
 }
 
 
 def part(model, start, stop):
     """The model of some of a message's symbols."""
-    if getattr(model, "length", None) is None:
-        return model
-    if isinstance(model, coders.Gaussian):
-        return coders.Gaussian(model.mean[start:stop], model.std[start:stop], model.low, model.high)
-    return coders.Categorical(model.weights[start:stop])
+    return model.part(start, stop) if isinstance(model, FixedModel) and model.shape else model
 
 
 def spans(length):
@@ -113,7 +137,24 @@ def whole(coder):
     )
 
 
+def push_on_stack(symbols, model, raw):
+    stack = coders.Stack()
+    stack.push(symbols, model)
+    return stack.to_bytes()
+
+
+def pop_in_pieces(data, model, length, raw):
+    stack, symbols = coders.Stack(data), []
+    for start, stop in spans(length):
+        count = None if stop - start == 1 else stop - start
+        symbols.extend(np.atleast_1d(stack.pop(part(model, start, stop), count)))
+    if not stack.is_empty:
+        raise CorruptDataError("The stack holds more, or was written with another model.")
+    return np.array(symbols, int)
+
+
 CODERS = {
+    "stack": Coder(push_on_stack, pop_in_pieces),
     "default": whole(None),
     "range": whole("range"),
     "steps": Coder(push_in_pieces, pull_in_pieces),
@@ -125,6 +166,7 @@ CODERS = {
 }
 PAIRS = [
     *itertools.product(["default", "steps"], MODELS),
+    *itertools.product(["stack"], FIXED_MODELS),
     ("range", "fixed"),
     ("range", "Mixture"),
     ("ans", "fixed"),

@@ -1,6 +1,6 @@
 """Feed the decoders damaged bytes: ``NUMBA_BOUNDSCHECK=1 python -m tests.coders.fuzz ROUNDS``.
 
-A checksum would stop nearly all damage at the door, so the streams here are raw, or sealed anew.
+A checksum would stop nearly all damage at the door, so the streams here are raw, or get a new CRC.
 Without further arguments every pair of coder and model is tried; else those given as coder:model.
 """
 
@@ -44,7 +44,9 @@ def fuzz(coder, model, seed, k):
         header = len(naive.number(n)) + 1
         resealed = naive.sealed(framed[:header] + damage(rng, framed[header:-4]))
         try:
-            assert np.array_equal(decode(resealed, made, n, False), symbols)
+            decoded = decode(resealed, made, n, False)
+            # A stack has no checksum of its symbols: any bytes under a true CRC are a stack.
+            assert (decoded < k).all() if coder == "stack" else np.array_equal(decoded, symbols)
         except CorruptDataError:
             refused += 1
     return refused

@@ -1,5 +1,6 @@
 """Slow, obvious twins, written from docs/stream-format.md with Python's unbounded integers."""
 
+import bisect
 import heapq
 import itertools
 import math
@@ -72,17 +73,96 @@ def _normal_table():
 NORMAL_TABLE = _normal_table()
 
 
-def gaussian_decision(symbol, mean, std, low, high):
+def _exponential_table(tail_of):
+    powers = [2**96]
+    for _ in range(1024):
+        powers.append(powers[-1] * 12097 // 12481)
+    tail = [tail_of(power) for power in powers]
+    table = [tail[1024 - c] if c < 1024 else 2**62 - tail[c - 1024] for c in range(2049)]
+    return table + table[-1:]
+
+
+GRIDS = {
+    "Gaussian": (NORMAL_TABLE, 2.0**39),
+    "Laplace": (_exponential_table(lambda power: power * 2**62 // 2**97), 2.0**37),
+    "Logistic": (_exponential_table(lambda power: power * 2**62 // (2**96 + power)), 2.0**37),
+}
+
+
+def grid_cdf(family, mean, scale):
+    table, places = GRIDS[family]
+
+    def cdf(s):
+        place = (s - 0.5 - mean) * (places / max(scale, 1e-200)) + 2.0**42
+        cell, fraction = divmod(int(min(max(place, 0), 2**43)), 2**32)
+        below, above = table[cell : cell + 2]
+        return below + (above - below) * fraction // 2**32
+
+    cdf.key = located_key(mean, scale)
+    return cdf
+
+
+def mixture_cdf(weights, means, stds):
+    shares = [int(min(weight * (2.0**62 / sum(weights)), 2.0**62)) for weight in weights]
+    parts = [grid_cdf("Gaussian", *pair) for pair in zip(means, stds, strict=True)]
+
+    def cdf(s):
+        return min(sum(w * c(s) // 2**62 for w, c in zip(shares, parts, strict=True)), 2**62)
+
+    cdf.key = shares[0] ^ parts[0].key
+    return cdf
+
+
+def knots_cdf(xs, ys, mean, scale):
+    def cdf(s):
+        x = (s - 0.5 - mean) / max(scale, 1e-200)
+        i = min(max(bisect.bisect_right(xs, x) - 1, 0), len(xs) - 2)
+        t = min(max((x - xs[i]) / (xs[i + 1] - xs[i]), 0), 1)
+        return int(min(ys[i] + t * (ys[i + 1] - ys[i]), ys[i + 1]) * 2**62)
+
+    cdf.key = located_key(mean, scale)
+    return cdf
+
+
+def knots(f):
+    xs = sorted([0.0, *(sign * 2.0**e for e in range(-32, 64) for sign in (-1, 1))])
+    last = next((x for x in xs if f(x) >= 1 - 2**-40), xs[-1])
+    first = max((x for x in xs if x < last and f(x) <= 2**-40), default=xs[0])
+    xs = [x for x in xs if first <= x <= last]
+    for _ in range(48):
+        added = []
+        for a, b in itertools.pairwise(xs):
+            m = (a + b) / 2
+            mass, tilt = f(b) - f(a), (f(b) - f(m)) - (f(m) - f(a))
+            added += [m] * (tilt * tilt > 2**-28 * abs(mass) or mass > 2**-8)
+        xs = sorted(xs + added)
+    return xs
+
+
+def quantized(symbol, cdf, low, high):
     def start(s):
         if s == low or s > high:
             return 0 if s == low else 2**40
-        place = (s - 0.5 - mean) * (2.0**39 / max(std, 1e-200)) + 2.0**42
-        cell, fraction = divmod(int(min(max(place, 0), 2**43)), 2**32)
-        below, above = NORMAL_TABLE[cell : cell + 2]
-        cdf = below + (above - below) * fraction // 2**32
-        return cdf * (2**40 - (high - low + 1)) // 2**62 + s - low
+        return cdf(s) * (2**40 - (high - low + 1)) // 2**62 + s - low
 
     return start(symbol), start(symbol + 1) - start(symbol), 2**40
+
+
+def located_key(mean, scale):
+    mean_bits, scale_bits = struct.unpack("<2Q", struct.pack("<2d", mean + 0.0, scale))
+    return (mean_bits + 3 * scale_bits) % 2**64
+
+
+def stack_code(decisions, keys):
+    """Push the decisions, last first, on an empty stack."""
+    head, stored = 2**55, b""
+    for (start, size, total), key in reversed(list(zip(decisions, keys, strict=True))):
+        while head >= size * 2**63 // total:
+            head, stored = head // 256, stored + bytes([head % 256])
+        high, rest = divmod(head, size)
+        turn = (high * (key ^ (key >> 32)) * 0x9E3779B97F4A7C15 % 2**64) * total // 2**64
+        head = high * total + (start + rest + turn) % total
+    return sealed(b"\xb7" + stored.lstrip(b"\x6d") + head.to_bytes(8, "little"))
 
 
 def canonical_codewords(lengths):

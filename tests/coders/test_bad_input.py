@@ -1,11 +1,27 @@
 """Bad models, symbols and arguments get an InputError that names the cause."""
 
+import math
+
 import numpy as np
 import pytest
 
 from tests.coders.cases import Sticky
 from unseen import InputError, predictors
-from unseen.coders import Categorical, Decoder, Encoder, Gaussian, Huffman, decode, encode
+from unseen.coders import (
+    Categorical,
+    Decoder,
+    Density,
+    Encoder,
+    Gaussian,
+    GaussianMixture,
+    Huffman,
+    Laplace,
+    Logistic,
+    Stack,
+    Uniform,
+    decode,
+    encode,
+)
 
 FAIR = Categorical([1, 1])
 
@@ -45,10 +61,12 @@ class Answers(Sticky):
         (lambda: Categorical([0, 0]), "all 0"),
         (lambda: Categorical([1e308, 1e308]), "too large"),
         (lambda: Categorical([]), "1 to 16,777,216"),
-        (lambda: Categorical(np.ones((2, 2, 2))), "shape"),
+        (lambda: Categorical(0.5), "a row of numbers"),
         (lambda: Categorical([[1, 2], [3]]), "real numbers"),
         (lambda: Categorical(["0.5", "0.5"]), "real numbers"),
-        (lambda: Categorical({"a": 1}), "Number the labels"),
+        (lambda: Categorical([1, 1], alphabet="abc"), "name the 2 columns"),
+        (lambda: Categorical([1, 1], alphabet="aa"), "'a' more than once"),
+        (lambda: encode("abz", {"a": 1, "b": 1}), "'z' at position 2 is not in the alphabet"),
         (lambda: encode({0: 5, 1: 2}, FAIR), "sequence of symbols"),
         (lambda: encode(np.array([0, np.nan]), FAIR), "nan at position 1 is not an integer"),
         (lambda: encode(np.array([0, 1e30]), FAIR), "position 1 is outside"),
@@ -62,8 +80,30 @@ class Answers(Sticky):
         (lambda: Gaussian([0, 0], [1, -1], -5, 5), "std at position 1 is -1"),
         (lambda: Gaussian(np.nan, 1.0, -5, 5), "mean is nan"),
         (lambda: Gaussian("a", 1, -5, 5), "real number"),
-        (lambda: Gaussian([0, 0], [1, 1, 1], -5, 5), "2 means and 3"),
-        (lambda: Gaussian(np.ones((2, 2)), 1, -5, 5), "ravel"),
+        (lambda: Gaussian([0, 0], [1, 1, 1], -5, 5), r"mean \(2,\) and std \(3,\)"),
+        (lambda: Laplace(0, [[1, 1], [1, np.inf]], -5, 5), "scale at position 3 is inf"),
+        (lambda: Logistic(0, np.float32([0]), -5, 5), "scale at position 0 is 0"),
+        (lambda: GaussianMixture([1, -1], 0, 1, -5, 5), "weights at position 1 is -1"),
+        (lambda: GaussianMixture([[1, 1], [0, 0]], 0, 1, -5, 5), "not to 0"),
+        (lambda: GaussianMixture([1e308, 1e308], 0, 1, -5, 5), "about 1"),
+        (lambda: GaussianMixture([1, 1], [0, 0, 0], 1, -5, 5), "do not broadcast"),
+        (lambda: GaussianMixture(1, [], 1, -5, 5), "not to 0"),
+        (lambda: Uniform(0), "at least 1"),
+        (lambda: Uniform(2**32 + 1), "at most"),
+        (lambda: Uniform([3, 0]), "Each k.*position 1"),
+        (lambda: encode([2, 2], Uniform([3, 2])), "position 1 is not below its k, which is 2"),
+        (lambda: Density(lambda x: np.exp(-x * x / 2) / 2.5066), "not the density itself"),
+        (lambda: Density(lambda x: np.where(abs(x - 1) < 0.1, np.nan, x)), "rise from 0 to 1"),
+        (lambda: Density(math.erf), "np.vectorize"),
+        (lambda: Density([0, 1]), "their points"),
+        (lambda: Density([0, 1], [1, 1]), "ascending"),
+        (lambda: Density([0, 0.6, 0.4, 1], range(4)), "rise from 0 to 1"),
+        (lambda: Stack().push([0], predictors.KT(2)), "Use an Encoder"),
+        (lambda: Stack().pop(FAIR, -1), "count must be"),
+        (lambda: Stack().pop(FAIR, 10**15), "past the limit"),
+        (lambda: Stack(bytes(40)), r"Uniform\(256\)"),
+        (lambda: Stack(encode([0], FAIR)), "not a stack"),
+        (lambda: decode(Stack().to_bytes(), FAIR), "is a stack"),
         (lambda: Gaussian(0, 1, 5, -5), "high must"),
         (lambda: Gaussian(0, 1, 0, 2**31), "at most"),
         (lambda: encode([0, 1, 2], FAIR), "Symbol 2 at position 2"),
@@ -75,8 +115,9 @@ class Answers(Sticky):
         (lambda: encode([0, 0.5], FAIR), "0.5 at position 1 is not an integer"),
         (lambda: encode("ab", FAIR), r"text\.encode"),
         (lambda: encode(1, FAIR), "sequence"),
-        (lambda: encode(np.zeros((2, 2), int), FAIR), "ravel"),
-        (lambda: encode([0], np.ones((2, 2))), "each of 2 symbols, but there are 1"),
+        (lambda: encode([[0, 1], [0]], FAIR), "position 0 is not an integer"),
+        (lambda: encode([[0], [0]], Gaussian([0, 0], 1, -5, 5)), "does not broadcast"),
+        (lambda: encode([0], np.ones((2, 2))), r"each of 2 symbols.*shape \(1,\)"),
         (lambda: encode([0], None), "not a model"),
         (lambda: encode([0], predictors.KT), "not its class"),
         (lambda: encode([0], Huffman([1, 1])), "own encode"),

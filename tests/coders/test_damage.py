@@ -33,7 +33,7 @@ def test_every_cut_flipped_bit_and_extra_byte_is_noticed(coder, model):
 
 
 def test_another_model_gives_the_right_symbols_or_an_error():
-    pairs = [pair for pair in PAIRS if pair[0] != "steps"]
+    pairs = [pair for pair in PAIRS if pair[0] not in ("steps", "stack")]
     refused = 0
     for coder, model in pairs:
         data = CODERS[coder].encode(SYMBOLS, made(model), False)
@@ -103,8 +103,10 @@ def test_empty_foreign_and_newer_data_is_refused(data):
 def test_fuzzed_decoders_stay_in_bounds():
     checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     pairs = ["range:fixed", "range:rows32", "range:gaussians", "ans:fixed"]
-    pairs += ["huffman:limited", "huffman:deep"]
+    pairs += ["huffman:limited", "huffman:deep", "stack:mixtures", "range:cauchys"]
     command = [sys.executable, "-m", "tests.coders.fuzz", "30", *pairs]
     result = subprocess.run(command, env=checked, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert [int(line.split()[-1]) > 150 for line in result.stdout.splitlines()] == [True] * 6
+    assert [int(line.split()[-1]) > 150 for line in result.stdout.splitlines()] == [True] * len(
+        pairs
+    )

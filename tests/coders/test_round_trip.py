@@ -26,7 +26,10 @@ def message(rng, k, n):
 @settings(max_examples=25)
 @given(data=st.data(), seed=st.integers(0, 2**32), raw=st.booleans())
 def test_every_message_comes_back(coder, model, data, seed, raw):
-    is_static = model in ("fixed", "rows32", "gaussians") or coder == "huffman"
+    is_static = (
+        model in ("fixed", "rows32", "gaussians", "laplaces", "mixtures", "uniform")
+        or coder == "huffman"
+    )
     k = data.draw(st.sampled_from(ALPHABET_SIZES + LARGE_SIZES * is_static))
     n = data.draw(st.integers(0, 70))
     if model == "fixed" or coder == "huffman":
@@ -41,7 +44,13 @@ def test_every_message_comes_back(coder, model, data, seed, raw):
 
 @pytest.mark.parametrize(
     ("coder", "model"),
-    [("range", "fixed"), ("ans", "fixed"), ("huffman", "optimal"), ("range", "KT")],
+    [
+        ("range", "fixed"),
+        ("ans", "fixed"),
+        ("huffman", "optimal"),
+        ("range", "KT"),
+        ("stack", "fixed"),
+    ],
 )
 def test_every_message_up_to_length_8_comes_back(coder, model):
     made, (encode, decode) = MODELS[model](np.random.default_rng(1), 3, 0), CODERS[coder]
@@ -134,3 +143,18 @@ def test_labelled_probabilities_go_by_symbol_and_not_by_place():
     for model in ({3: 3, 0: 1}, unseen.count(symbols), pd.Series(symbols).value_counts()):
         assert coders.encode(symbols, model) == expected
     assert coders.encode(symbols, unseen.Population([1, 0, 0, 3])) == expected
+
+
+@pytest.mark.parametrize("model", ["fixed", "one gaussian", "one mixture", "uniform"])
+@given(st.integers(0, 2**32), st.sampled_from([1, 200, 70_000]), st.booleans())
+@settings(max_examples=30)
+def test_a_short_message_has_the_bytes_of_the_general_way(model, seed, k, raw):
+    rng = np.random.default_rng(seed)
+    symbols, made = message(rng, k, rng.choice([0, 1, 9, 1023])), MODELS[model](rng, k, 0)
+    data = coders.encode(symbols.astype(rng.choice(["i4", "i8"]))[::-1], made, raw=raw)
+    assert data == coders.encode(symbols[::-1], made, coder="range", raw=raw)
+    np.testing.assert_array_equal(
+        coders.decode(data, made, length=len(symbols), raw=raw), symbols[::-1]
+    )
+    with pytest.raises(unseen.InputError, match="position 1 is outside"):
+        coders.encode(np.array([0, k]), made, raw=raw)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import ndtr
 
 from unseen import coders, predictors
@@ -45,6 +46,76 @@ def test_a_gaussian_wastes_under_a_ten_thousandth(typical_std):
     data, distance = coders.encode(symbols, model), abs(symbols - mean)
     assert_near_information(data, ndtr((0.5 - distance) / std) - ndtr((-0.5 - distance) / std))
     np.testing.assert_array_equal(coders.decode(data, model), symbols)
+
+
+class TwoSpikes:
+    """Narrow modes far from each other and from 0."""
+
+    def cdf(self, x):
+        return 0.3 * ndtr((x - 137) / 0.2) + 0.7 * ndtr((x + 61) / 3)
+
+    def rvs(self, size, random_state):
+        first = random_state.random(size) < 0.3
+        return random_state.normal(np.where(first, 137, -61), np.where(first, 0.2, 3))
+
+
+OWN = {
+    "cauchy": stats.cauchy(),
+    "student": stats.t(3),
+    "cusp": stats.gennorm(0.4),
+    "pole": stats.gamma(0.3),
+    "edges": stats.uniform(0.3, 1.9),
+    "spikes": TwoSpikes(),
+}
+FAMILIES = {
+    "laplace": (coders.Laplace, stats.laplace()),
+    "logistic": (coders.Logistic, stats.logistic()),
+} | {name: (coders.Density(truth.cdf), truth) for name, truth in OWN.items()}
+
+
+@pytest.mark.parametrize("typical_scale", [0.02, 1, 300])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_every_density_wastes_under_a_ten_thousandth(name, typical_scale):
+    (family, truth), rng, n, end = FAMILIES[name], np.random.default_rng(0), 60_000, 2**17
+    mean, scale = rng.uniform(-50, 50, n), typical_scale * rng.uniform(0.5, 2, n)
+    symbols = (mean + scale * truth.rvs(size=n, random_state=rng)).round().clip(-end, end)
+    upper = np.where(symbols == end, 1, truth.cdf((symbols + 0.5 - mean) / scale))
+    lower = np.where(symbols == -end, 0, truth.cdf((symbols - 0.5 - mean) / scale))
+    model = family(mean, scale, -end, end)
+    data = coders.encode(symbols, model)
+    assert_near_information(data, upper - lower)
+    assert model.code_length(symbols) == pytest.approx(-np.log2(upper - lower).sum(), rel=3e-4)
+    assert 0 < len(data) - model.code_length(symbols) / 8 <= 15
+    np.testing.assert_array_equal(coders.decode(data, model), symbols)
+
+
+@pytest.mark.parametrize("typical_std", [0.05, 3, 300])
+def test_a_gaussian_mixture_wastes_under_a_ten_thousandth(typical_std):
+    rng, n = np.random.default_rng(0), 60_000
+    weights, means = rng.dirichlet(np.ones(3), n), rng.uniform(-500, 500, (n, 3))
+    stds = typical_std * rng.uniform(0.5, 2, (n, 3))
+    chosen = np.arange(n), (weights.cumsum(1) < rng.random((n, 1))).sum(1)
+    symbols = rng.normal(means[chosen], stds[chosen]).round()
+    distance = abs(symbols[:, np.newaxis] - means)
+    masses = ndtr((0.5 - distance) / stds) - ndtr((-0.5 - distance) / stds)
+    model = coders.GaussianMixture(weights, means, stds, -(2**15), 2**15)
+    data = coders.encode(symbols, model)
+    assert_near_information(data, (weights * masses).sum(1))
+    np.testing.assert_array_equal(coders.decode(data, model), symbols)
+
+
+@pytest.mark.parametrize("k", [1, 3, 1000, 2**32 - 5])
+def test_a_uniform_symbol_costs_log_k(k):
+    symbols = np.random.default_rng(0).integers(k, size=50_000)
+    assert_near_information(coders.encode(symbols, coders.Uniform(k)), np.full(50_000, 1 / k))
+
+
+def test_a_density_is_rebuilt_from_its_table():
+    density = FAMILIES["student"][0]
+    models = (
+        each(0.3, 4, -99, 99) for each in (density, coders.Density(density.cdf, density.points))
+    )
+    assert len({coders.encode(range(-99, 99), model) for model in models}) == 1
 
 
 def test_the_ends_of_a_gaussian_take_its_tails():

@@ -1,5 +1,7 @@
 """The step-wise Encoder and Decoder."""
 
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.coders.cases import Sticky
 from unseen import CorruptDataError, InputError, predictors
-from unseen.coders import Categorical, Decoder, Encoder, Gaussian, decode, encode
+from unseen.coders import MAX_TOTAL, Categorical, Decoder, Encoder, Gaussian, decode, encode
 
 FAIR = Categorical([1, 1])
 MODELS = [
@@ -126,3 +128,95 @@ def test_raw_data_runs_out(model):
     decoder = Decoder(bytes(50), raw=True)
     with pytest.raises(CorruptDataError, match="ends before"):
         [decoder.pull(model) for _ in range(420)]
+
+
+class Told:
+    """A model whose user sets its probabilities, and that counts how often it is copied."""
+
+    copies = 0
+
+    def __init__(self):
+        self.row = np.full(256, 1 / 256)
+
+    def expect(self, symbol):
+        self.row = np.full(256, 1e-6 / 255)
+        self.row[symbol] = 1 - 1e-6
+
+    def probabilities(self):
+        return self.row
+
+    def update(self, symbol):
+        pass
+
+    def __deepcopy__(self, memo):
+        Told.copies += 1
+        return copy.copy(self)
+
+
+class ToldFactory(Told):
+    def start(self):
+        return copy.copy(self)
+
+
+@pytest.mark.parametrize("run", [1, 5])
+@pytest.mark.parametrize("cls", [Told, ToldFactory])
+def test_a_model_that_its_user_has_changed_is_used_as_it_is(cls, run):
+    text, model, encoder = np.random.default_rng(0).bytes(300), cls(), Encoder(raw=True)
+    Told.copies = 0
+    for symbol in text:
+        model.expect(symbol)
+        encoder.push(symbol if run == 1 else [symbol] * run, model)
+    assert len(encoder.finish()) == 1
+    assert run > 1 or Told.copies <= 1
+    decoder = Decoder(encoder.finish(), raw=True)
+    for symbol in text:
+        model.expect(symbol)
+        assert list(decoder.pull(model, run)) == [symbol] * run
+
+
+@pytest.mark.parametrize("make", [Sticky, lambda k: predictors.Markov(k, 2).start()])
+def test_teaching_the_model_yourself_gives_the_bytes_of_leaving_it_alone(make):
+    symbols = np.random.default_rng(0).choice(3, 200, p=[0.8, 0.1, 0.1]).tolist()
+    encoder, taught = Encoder(), make(3)
+    for symbol in symbols:
+        encoder.push(symbol, taught)
+        taught.update(symbol)
+    assert encoder.finish() == encode(symbols, make(3))
+    decoder, taught = Decoder(encoder.finish()), make(3)
+    for symbol in symbols:
+        assert decoder.pull(taught) == symbol
+        taught.update(symbol)
+
+
+def test_a_state_that_was_fed_between_pushes_is_used_as_it_is():
+    encoder, state = Encoder(), predictors.KT(2).start()
+    encoder.push(0, state)
+    state.feed([1] * 1000)
+    encoder.push([1] * 100, state)
+    assert encoder.bits == pytest.approx(1 + predictors.KT(2).log_loss([1] * 1100)[1000:].sum())
+
+
+def test_a_fixed_model_cannot_be_changed_behind_a_coder():
+    with pytest.raises(AttributeError):
+        Gaussian(0, 1, -5, 5).mean = 3
+    with pytest.raises(ValueError, match="read-only"):
+        FAIR.weights[0] = 9
+
+
+def test_the_bits_so_far_are_the_sum_of_the_code_lengths():
+    encoder, total = Encoder(raw=True), 0.0
+    assert encoder.bits == 0
+    for model in (FAIR, Gaussian(0, 3, -9, 9), predictors.KT(2)) * 2:
+        model, symbols = copy.copy(model), [0, 1, 1] * 99
+        encoder.push(symbols, model)
+        total += model.code_length(symbols)
+        assert encoder.bits == pytest.approx(total, abs=0.01)
+        assert 0 <= len(encoder.finish()) - encoder.bits / 8 <= 1
+
+
+def test_a_total_past_the_limit_is_refused():
+    state = predictors.KT(2).start()
+    state.reserve(1)[0].totals["weight"] = MAX_TOTAL + 1
+    for use in (lambda: encode([0], state), lambda: decode(bytes(9), state, length=1, raw=True)):
+        with pytest.raises(InputError, match="MAX_TOTAL"):
+            use()

@@ -49,7 +49,7 @@ def fixed_symbols(alphabet_size, n=20_000):
 def encode(predictor, symbols, pieces=1):
     encoder, state = coders.RangeEncoder(), predictor.start()
     for piece in np.array_split(symbols, pieces):
-        encoder.encode(coders.as_symbols(piece, predictor.alphabet_size), state)
+        encoder.encode(predictor.alphabet.to_sequence(piece), state)
     return encoder.finish()
 
 
@@ -104,3 +104,23 @@ def test_a_mixture_codes_a_huge_alphabet_with_its_best_predictor():
     data = coders.encode(symbols, predictor)
     assert len(data) <= predictor.code_length(symbols) / 8 + 16
     assert np.array_equal(coders.decode(data, predictor), symbols)
+
+
+@pytest.mark.parametrize(
+    "predictor", [Markov(2**40, 3), PitmanYor(2**40), GoodTuring(2**40), CTW(256, 3)], ids=repr
+)
+def test_tables_past_the_cache_are_scouted_and_the_decoder_still_agrees(predictor):
+    symbols = np.random.default_rng(0).zipf(1.05, 90_000) % predictor.alphabet_size
+    data = encode(predictor, symbols)
+    assert len(data) == pytest.approx(predictor.code_length(symbols) / 8, rel=1e-4)
+    assert np.array_equal(decode(predictor, data, len(symbols)), symbols)
+
+
+def test_contexts_whose_hashes_collide_stay_apart():
+    predictor, symbols = Markov(5, 3), skewed(5, 3000)
+    state = predictor.start()
+    colliding = state._urns.contexts._replace(multiplier=0)
+    colliding.slots[0], colliding.slots[1:] = colliding.slots[colliding.slots["root"].argmax()], 0
+    colliding.slots["hash"] = 0
+    state._urns = state._urns._replace(contexts=colliding)
+    assert np.array_equal(state.feed(symbols), predictor.log_loss(symbols))

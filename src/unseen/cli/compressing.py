@@ -22,7 +22,9 @@ PIPE = "-"
 
 _OPTIONS = [
     click.argument("files", nargs=-1, type=click.Path(readable=False, allow_dash=True)),
-    click.option("-o", "--output", type=click.Path(readable=False), help="Write to this file."),
+    click.option(
+        "-o", "--output", type=click.Path(readable=False, writable=True), help="Write to this file."
+    ),
     click.option("-c", "--stdout", is_flag=True, help="Write to standard output."),
     click.option("-f", "--force", is_flag=True, help="Replace an output that exists."),
     click.option("-t", "--test", is_flag=True, help="Only check that .uns files are whole."),
@@ -39,14 +41,14 @@ _OPTIONS = [
 
 
 def gzip_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that make a `Batch`."""
+    """Add the options that make a `FileJobs`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
 @dataclass
-class Batch:
+class FileJobs:
     """The files of one call, and what to do with them."""
 
     files: tuple[str, ...]

@@ -14,8 +14,8 @@ something that only adds up code lengths. A model that learns the odds of a coin
         coin.seen[toss] += 1
         return toss
 
-A channel is a NamedTuple too. It implements `narrow`, and also `decoding` and `peek` if symbols
-come out of it.
+A channel is a NamedTuple too, whose `state` is a record with a field `refused`. It implements
+`narrow`, and also `decoding` and `peek` if symbols come out of it.
 """
 
 from typing import Any, TypeAlias
@@ -25,10 +25,12 @@ from unseen.kernels.dispatch import by_class
 
 Channel: TypeAlias = Any
 
-#: The largest total of a decision. Rounding costs it at most ``total / 2**55`` bits.
+#: The largest total of a decision; a coder refuses more. Rounding costs ``total / 2**55`` bits.
 MAX_TOTAL = 2**48
 #: The most decisions that one symbol may take. The encoder keeps room for them.
 MAX_STEPS = 512
+#: Enough to keep every channel to memory busy, and few enough to stay in the cache until used.
+SCOUTED = 32
 
 # A uniform choice among more values than this is made in two decisions, to keep rounding small.
 _DIGIT_BITS = 32
@@ -45,6 +47,27 @@ def code_symbol(tables: Any, channel: Channel, symbol: int) -> int:
 
 
 @by_class
+def predict(tables: Any, channel: Channel, symbol: int) -> int:
+    """Do what a predictor's `code_symbol` does, but learn nothing."""
+    raise NotImplementedError
+
+
+@by_class
+def tables_at(tables: Any, index: int) -> Any:
+    """Return the tables for one symbol of a batch. Most models have the same for all."""
+    return tables
+
+
+@by_class
+def scout(tables: Any, upcoming: Any) -> None:
+    """Start to fetch the memory that the next `SCOUTED` symbols need. It changes only the speed.
+
+    A predictor with large tables waits for memory at every step. Where the symbols are known in
+    advance, it can do that waiting for many of them at once.
+    """
+
+
+@by_class
 def narrow(channel: Channel, start: int, size: int, total: int) -> None:
     """Take the outcome that owns ``[start, start + size)`` of `total`; `size` is at least 1."""
     raise NotImplementedError
@@ -57,6 +80,17 @@ def decoding(channel: Channel) -> bool:
 
 
 @by_class
+def uses_every_point(channel: Channel) -> bool:
+    """Whether each point of a total must have an owner, as on a stack. It is a constant too."""
+    return False
+
+
+@by_class
+def identify(channel: Channel, key: int) -> None:
+    """Before a fixed model's decision, give a number that differs between distributions."""
+
+
+@by_class
 def peek(channel: Channel, total: int) -> int:
     """When decoding, return a point of ``[0, total)`` that the next outcome owns."""
     return 0
@@ -66,6 +100,12 @@ def peek(channel: Channel, total: int) -> int:
 def peek_below(channel: Channel, bound: int, total: int) -> bool:
     """Whether `peek` is below `bound`. A decoder can tell without dividing."""
     return peek(channel, total) < bound
+
+
+@inline
+def refuse(channel: Channel) -> None:
+    """Report that this symbol cannot be coded. The session then explains why."""
+    channel.state.refused = True
 
 
 @by_class
@@ -82,14 +122,14 @@ def code_bit(channel: Channel, bit: int, weight_of_one: int, total: int) -> int:
 def code_uniform(channel: Channel, value: int, largest: int) -> int:
     """Code one of ``0..largest``, up to 2^63 - 1, all equally likely.
 
-    From 2^32 on, the chances are exactly equal only if the number of values is a multiple of 2^32.
+    From 2^32 on, they are exactly equal only if the number of values is a multiple of 2^32.
     """
     high, largest_high = 0, largest >> _DIGIT_BITS
     if largest_high:
         high = _code_digit(channel, value >> _DIGIT_BITS, largest_high + 1)
     mask = (1 << _DIGIT_BITS) - 1
-    largest_low = largest & mask if high == largest_high else mask
-    return high << _DIGIT_BITS | _code_digit(channel, value & mask, largest_low + 1)
+    largest_low = (largest & mask) if high == largest_high else mask
+    return (high << _DIGIT_BITS) | _code_digit(channel, value & mask, largest_low + 1)
 
 
 @inline

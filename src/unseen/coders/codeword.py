@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unseen.coders.categorical import Categorical
-from unseen.coders.channel import MAX_STEPS, code_symbol, narrow
-from unseen.coders.frequencies import Weights
-from unseen.coders.model import PythonSession, Session
-from unseen.coders.rows import check_rows
-from unseen.coders.stream_models import StreamModels, as_model, check_length
-from unseen.coders.symbols import Symbols, as_symbols
+from unseen.coders.adapters import open_session
+from unseen.coders.alphabet import Symbols
+from unseen.coders.channel import MAX_STEPS, code_symbol, narrow, tables_at
+from unseen.coders.model import Session
+from unseen.coders.models.categorical import Categorical
+from unseen.coders.models.frequencies import Weights, next_row
+from unseen.coders.models.rows import first_bad_row
 from unseen.core import InputError, Ints
 from unseen.kernels.compile import kernel
 from unseen.kernels.dispatch import implements
@@ -36,15 +36,20 @@ def arithmetic_codeword(symbols: Any, model: Any) -> str:
     the midpoint's binary expansion. So among sequences of one length, no codeword is a prefix of
     another. With one bit fewer that would fail.
 
-    `model` is as for `encode`. Probabilities given as floats are taken exactly; a `Gaussian` or a
-    compiled predictor gives the fractions that it codes with. This is for study, and takes up to
-    some 50,000 symbols. To store data, use `encode`.
+    Parameters
+    ----------
+    symbols, model
+        As for `encode`. Probabilities given as floats are taken exactly; a density or a compiled
+        predictor gives the fractions that it codes with. The arithmetic is exact, so this is for
+        study, and takes up to some 50,000 symbols.
 
+    Examples
+    --------
     >>> [arithmetic_codeword([symbol], [0.25, 0.5, 0.25]) for symbol in range(3)]
     ['001', '10', '111']
     """
     intervals, bits = [], 0
-    for interval in _intervals(symbols, as_model(model)):
+    for interval in _intervals(symbols, open_session(model)):
         intervals.append(interval)
         bits += interval.total.bit_length()
         if bits > _MOST_BITS:
@@ -55,7 +60,7 @@ def arithmetic_codeword(symbols: Any, model: Any) -> str:
     start, size, total = _nest(intervals)
     # The least length with 2^length >= total / size, plus one.
     length = total.bit_length() - size.bit_length()
-    length += 1 + (size << length < total)
+    length += 1 + ((size << length) < total)
     return format(((2 * start + size) << (length - 1)) // total, f"0{length}b")
 
 
@@ -69,24 +74,23 @@ def _nest(intervals: list[_Interval]) -> _Interval:
     return _Interval(start, outer.size * inner.size, outer.total * inner.total)
 
 
-def _intervals(symbols: Any, model: Any) -> Iterator[_Interval]:
-    session, low, length = StreamModels().open(model)
-    symbols = as_symbols(symbols, session.alphabet_size, low)
-    check_length(length, len(symbols))
-    if not isinstance(model, Categorical) and not isinstance(session, PythonSession):
-        yield from _recorded_intervals(symbols, session)
+def _intervals(items: Any, session: Any) -> Iterator[_Interval]:
+    array = session.alphabet.to_symbols(items)
+    running, symbols = session.spread_over(array.shape), array.ravel()
+    if isinstance(session, Categorical):
+        if error := first_bad_row(session.weights):
+            raise error
+        rows = np.broadcast_to(session.weights, (*array.shape, session.alphabet_size))
+    elif session.is_compiled:
+        yield from _recorded_intervals(symbols, running)
         return
-    if length is not None:
-        check_rows(model.weights)
     edges: list[int] = []
-    for position, symbol in enumerate(map(int, symbols)):
-        if isinstance(session, PythonSession):
-            edges = _exact_edges(session.row())
-            session.update(symbol)
-        elif length is not None:
-            edges = _exact_edges(model.weights[position])
-        elif not edges:
-            edges = _exact_edges(model.weights)
+    for position, symbol in enumerate(symbols.tolist()):
+        if not session.is_compiled:
+            edges = _exact_edges(next_row(session))
+            session.advance(symbol)
+        elif session.shape or not edges:
+            edges = _exact_edges(rows[np.unravel_index(position, array.shape)])
         if edges[symbol] == edges[symbol + 1]:
             raise InputError(
                 f"Symbol {symbol} at position {position} has probability 0, so the sequence has "
@@ -132,4 +136,4 @@ def _recorded_intervals(symbols: Symbols, session: Session) -> Iterator[_Interva
 @kernel
 def _record(tables: Any, recorder: IntervalRecorder, symbols: Ints) -> None:
     for index in range(len(symbols)):
-        code_symbol(tables, recorder, symbols[index])
+        code_symbol(tables_at(tables, index), recorder, symbols[index])

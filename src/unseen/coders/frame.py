@@ -1,87 +1,130 @@
 """The frame around a coder's raw bytes: docs/stream-format.md."""
 
+import math
 import struct
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 from zlib_ng.zlib_ng import crc32
 
-from unseen.core import CorruptDataError, InputError, whole_number
+from unseen.coders.model import Shape
+from unseen.core import CorruptDataError, InputError
+from unseen.kernels.varint import MOST_BYTES, read_varint, write_varint
 
 # A tag's upper four bits mark version 1 of the format.
 _TAGS = {"range": 0xB1, "ans": 0xB2, "huffman": 0xB3, "component": 0xB4, "dominant": 0xB5}
 _CODERS = {tag: coder for coder, tag in _TAGS.items()}
+_FIRST_TAG, _SHAPE_TAG, STACK_TAG = 0xB1, 0xB6, 0xB7
 
-_CHECKSUM = struct.Struct("<I")
-_SHORTEST_FRAME = 2 + 2 * _CHECKSUM.size
-_MORE_DIGITS = 0x80
-_DIGIT_BITS = 7
-_MOST_DIGITS = 9
+_CRC, CRC_BYTES = struct.Struct("<I"), 4
+# Any bytes that end with their own CRC-32 have this one.
+_CRC_OF_WHOLE_DATA = 0x2144DF1C
+# NumPy's limits on the shape of an array of 8-byte symbols.
+_MOST_AXES, _MOST_ENTRIES = 64, 2**60 - 1
 
 
-class Frame(NamedTuple):
+@dataclass(slots=True)
+class Frame:
     """What a stream holds. A raw one has no checksum, and a length only if the caller knows it."""
 
     coder: str
     length: int | None
     payload: memoryview
-    checksum: int | None
+    checksum: int | None = None
+    #: Only if the symbols' shape does not follow from their model.
+    shape: Shape | None = None
 
 
-def write_frame(coder: str, length: int, payload: Sequence[Any], checksum: int) -> bytes:
+def write_frame(
+    coder: str, length: int, payload: Sequence[Any], checksum: int, shape: Shape | None = None
+) -> bytes:
     """Join the pieces of a payload inside a frame."""
-    pieces = [bytes([_TAGS[coder]]), write_number(length), *payload, _CHECKSUM.pack(checksum)]
-    seal = 0
-    for piece in pieces:
-        seal = crc32(piece, seal)
-    return b"".join([*pieces, _CHECKSUM.pack(seal)])
+    return with_crc([_header(coder, length, shape), *payload, _CRC.pack(checksum)])
 
 
-def read_frame(data: Any, *, raw_coder: str | None = None, length: int | None = None) -> Frame:
+def read_frame(data: Any, raw_coder: str | None = None, length: int | None = None) -> Frame:
     """Check and open a stream. With `raw_coder` it has no frame, and is taken on trust."""
-    view = _as_bytes(data)
-    if length is not None:
-        length = whole_number(length, "length")
     if raw_coder:
-        return Frame(raw_coder, length, view, None)
-    if len(view) < _SHORTEST_FRAME:
-        raise CorruptDataError(
-            f"The data has {len(view)} bytes, too few for a stream. It is cut, or was written "
-            "with raw=True."
-        )
-    if view[0] not in _CODERS:
-        raise CorruptDataError(
-            "The data does not begin as a stream of unseen.coders does. It is damaged, raw, from "
-            "another program, or from a newer release."
-        )
-    sealed = view[: -_CHECKSUM.size]
-    if crc32(sealed) != _CHECKSUM.unpack_from(view, len(sealed))[0]:
-        raise CorruptDataError("The data is cut or damaged: its bytes do not match its checksum.")
-    stated, payload = read_number(sealed[1 : -_CHECKSUM.size])
-    if length not in (None, stated):
+        return Frame(raw_coder, length, _as_bytes(data))
+    view, shape = check_crc(data), None
+    if view[0] == STACK_TAG:
+        raise CorruptDataError("The data is a stack. Open it with coders.Stack(data).")
+    if view[0] == _SHAPE_TAG:
+        shape, view = read_list(view[1:])
+    stated, payload = read_number(view[1 : -2 * CRC_BYTES])
+    if view[0] not in _CODERS or not (shape is None or _is_shape_of(shape, stated)):
+        raise CorruptDataError("The data is damaged: its header contradicts itself.")
+    if length is not None and length != stated:
         raise CorruptDataError(f"The data holds {stated:,} symbols, not {length:,}.")
-    checksum = _CHECKSUM.unpack(sealed[-_CHECKSUM.size :])[0]
-    return Frame(_CODERS[view[0]], stated, payload, checksum)
+    (checksum,) = _CRC.unpack_from(view, -2 * CRC_BYTES)
+    return Frame(_CODERS[view[0]], stated, payload, checksum, shape)
 
 
-def write_number(number: int) -> bytes:
-    """Write 7 bits a byte, lowest first; a byte's top bit says that more follow (LEB128)."""
-    digits = bytearray()
-    while number >= _MORE_DIGITS:
-        digits.append(number % _MORE_DIGITS | _MORE_DIGITS)
-        number >>= _DIGIT_BITS
-    digits.append(number)
-    return bytes(digits)
+def with_crc(pieces: list[Any]) -> bytes:
+    """Join the pieces, and end them with the CRC of all their bytes."""
+    crc = 0
+    for piece in pieces:
+        crc = crc32(piece, crc)
+    pieces.append(_CRC.pack(crc))
+    return b"".join(pieces)
+
+
+def check_crc(data: Any) -> memoryview:
+    """Return `data` if it is whole, and begins with one of our tags."""
+    view = _as_bytes(data)
+    if len(view) <= CRC_BYTES or not _FIRST_TAG <= view[0] <= STACK_TAG:
+        raise CorruptDataError(
+            "The data does not begin as a stream of unseen.coders does. It is cut or damaged, or "
+            "was written with raw=True, by another program, or by a newer release."
+        )
+    if crc32(view) != _CRC_OF_WHOLE_DATA:
+        raise CorruptDataError("The data is cut or damaged: its bytes do not match its checksum.")
+    return view
+
+
+def symbol_checksum(crc: int, fingerprints: set[int]) -> int:
+    """Add the fingerprints of a stream's alphabets to the CRC of its symbols."""
+    return (crc + sum(fingerprints)) % 2**32
+
+
+def write_numbers(numbers: Sequence[int]) -> bytes:
+    """Return one varint after another."""
+    buffer, end = bytearray(MOST_BYTES * len(numbers)), 0
+    for number in numbers:
+        end = write_varint(buffer, end, number)
+    return bytes(buffer[:end])
 
 
 def read_number(view: memoryview) -> tuple[int, memoryview]:
-    """Return the number at the start of `view`, and what follows it."""
-    number = 0
-    for place, digit in enumerate(view[:_MOST_DIGITS]):
-        number |= digit % _MORE_DIGITS << (_DIGIT_BITS * place)
-        if digit < _MORE_DIGITS:
-            return number, view[place + 1 :]
-    raise CorruptDataError("The data is cut or damaged: a length in it has no end.")
+    """Return the varint at the start of `view`, and what follows it."""
+    try:
+        number, end = read_varint(view[:MOST_BYTES], 0)
+    except IndexError:
+        raise CorruptDataError("The data is cut or damaged: a length in it has no end.") from None
+    return number, view[end:]
+
+
+def read_list(view: memoryview) -> tuple[tuple[int, ...], memoryview]:
+    """Return the varints of which the first says how many follow, and what comes after them."""
+    count, view = read_number(view)
+    numbers = []
+    for _ in range(count):
+        number, view = read_number(view)
+        numbers.append(number)
+    return tuple(numbers), view
+
+
+@lru_cache
+def _header(coder: str, length: int, shape: Shape | None) -> bytes:
+    before = b"" if shape is None else bytes([_SHAPE_TAG]) + write_numbers([len(shape), *shape])
+    return before + bytes([_TAGS[coder]]) + write_numbers([length])
+
+
+def _is_shape_of(shape: Shape, length: int) -> bool:
+    is_possible = len(shape) <= _MOST_AXES and math.prod(filter(None, shape)) <= _MOST_ENTRIES
+    return is_possible and math.prod(shape) == length
 
 
 def _as_bytes(data: Any) -> memoryview:

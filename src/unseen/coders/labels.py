@@ -1,118 +1,113 @@
-"""Numbers for a code's labels. Stored streams depend on their order and their fingerprint."""
+"""Alphabets of any labels. Stored streams depend on their order and their fingerprint."""
 
 import contextlib
 import dataclasses
 import re
 import struct
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import compress
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
 from zlib_ng.zlib_ng import crc32
 
-from unseen.coders.frequencies import check_alphabet
-from unseen.coders.packing import pack
-from unseen.coders.symbols import Symbols, symbol_type
-from unseen.core import Floats, InputError, as_weights, split_labels
+from unseen.coders.alphabet import Alphabet, Symbols, integers
+from unseen.core import InputError, as_weights, in_symbol_order, split_labels, whole_number
 
-# Labels that are whole numbers below this serve as their own symbols, with no lookup.
-_DIRECT_LABELS = 1 << 20
-# Sums of such weights cannot overflow.
-_MOST_WEIGHT = 1e290
+#: A row of probabilities has up to this many. Each takes a frequency of at least 1 in 2^32,
+#: which at this size costs 0.01 bits a symbol.
+MAX_ROW = 1 << 24
+# Symbols are signed 64-bit integers.
+_MAX_ALPHABET_SIZE = 2**63
 _ADDRESS = re.compile(" at 0x[0-9a-fA-F]+")
 
 
-class Numbered:
-    """Labels that are their own symbols."""
+class Labels(Alphabet):
+    """Any hashable labels, each of which stands for its place among them."""
 
-    fingerprint = 0
+    has_labels = True
 
-    def __init__(self, size: int) -> None:
-        self.labels: Sequence[Any] = range(size)
-
-    def to_symbols(self, items: Any) -> Symbols:
-        return pack(items, len(self.labels))
-
-    def to_items(self, symbols: Symbols) -> Any:
-        return symbols
-
-
-class Named:
-    """Any other labels, numbered by their place."""
-
-    def __init__(self, labels: list[Any]) -> None:
-        self.labels = labels
-        self._symbols = {label: symbol for symbol, label in enumerate(labels)}
-
-    @cached_property
-    def fingerprint(self) -> int:
-        """A checksum of the labels, so that a code with the same shape is not taken for this."""
-        return crc32(_describe(tuple(self.labels)))
-
-    def to_symbols(self, items: Any) -> Symbols:
-        if not np.iterable(items):
-            raise InputError(f"Expected a sequence of labels, not {items!r}.")
-        items = items.tolist() if isinstance(items, np.ndarray) else list(items)
-        size = len(self.labels)
+    def __init__(self, labels: Iterable[Any]) -> None:
+        labels = tuple(labels.tolist() if isinstance(labels, np.ndarray) else labels)
         try:
-            symbols = np.fromiter(map(self._symbols.__getitem__, items), symbol_type(size))
+            self._symbols = {label: symbol for symbol, label in enumerate(labels)}
+        except TypeError as error:
+            raise InputError(f"Labels must be fit to be the keys of a dict: {error}.") from None
+        if not labels:
+            raise InputError("An alphabet needs at least one label.")
+        if len(self._symbols) < len(labels):
+            raise InputError(
+                f"The alphabet has {Counter(labels).most_common(1)[0][0]!r:.60} more than once. "
+                "List each label once, as set(items) does."
+            )
+        super().__init__(len(labels))
+        self.labels, self.fingerprint = labels, crc32(_describe(labels))
+        is_numeric = are_integers(labels, -(2**63), 2**63)
+        self._table = np.fromiter(labels, np.int64 if is_numeric else object, len(labels))
+
+    def find(self, item: Any) -> int | None:
+        try:
+            return self._symbols.get(item)
+        except TypeError:  # unhashable
+            return None
+
+    def to_symbols(self, items: Any, position: int = 0) -> Symbols:
+        if not np.iterable(items) or isinstance(items, Mapping | Set):
+            raise InputError(f"Expected a sequence of labels, not {items!r:.60}.")
+        shape = items.shape if isinstance(items, np.ndarray) else -1
+        items = items.ravel().tolist() if isinstance(items, np.ndarray) else list(items)
+        try:
+            symbols = np.fromiter(map(self._symbols.__getitem__, items), self.dtype, len(items))
         except (KeyError, TypeError):
-            position = next(index for index, item in enumerate(items) if not self._knows(item))
-            raise no_codeword(items[position], position) from None
-        return pack(symbols, size)
+            index = [self.find(item) for item in items].index(None)
+            raise self.unknown(items[index], position + index) from None
+        symbols.setflags(write=False)
+        return symbols.reshape(shape)
 
     def to_items(self, symbols: Symbols) -> Any:
         items = self._table[symbols]
-        return items.tolist() if items.dtype == object else items
+        return items.tolist() if items.dtype == object and items.ndim == 1 else items
 
-    @cached_property
-    def _table(self) -> Symbols:
-        if _are_integers(self.labels, -(2**63), 2**63):
-            return np.array(self.labels, np.int64)
-        return np.fromiter(self.labels, object, len(self.labels))
-
-    def _knows(self, item: Any) -> bool:
-        try:
-            return item in self._symbols
-        except TypeError:  # unhashable
-            return False
+    def unknown(self, item: Any, position: int) -> InputError:
+        return InputError(
+            f"{item!r:.60} at position {position} is not in the alphabet, which begins "
+            f"{', '.join(f'{label!r:.20}' for label in self.labels[:5])}. Add it there."
+        )
 
 
-def no_codeword(item: Any, position: int) -> InputError:
-    return InputError(
-        f"{item!r} at position {position} has no codeword. Give it a weight above 0 in the code."
-    )
+def as_alphabet(alphabet: Any, name: str = "alphabet_size") -> Alphabet:
+    """Return the symbols ``0..k-1`` for a number k, or the labels of a string or a collection."""
+    if isinstance(alphabet, Alphabet):
+        return alphabet
+    if not np.iterable(alphabet):
+        return integers(whole_number(alphabet, name, least=1, most=_MAX_ALPHABET_SIZE))
+    if isinstance(alphabet, Mapping | Set):
+        unordered = list(alphabet)
+        alphabet = [unordered[index] for index in label_order(unordered)]
+    labels = Labels(alphabet)
+    return integers(labels.size) if labels.labels == tuple(range(labels.size)) else labels
 
 
-def read_weights(weights: Any) -> tuple[list[Any] | None, Floats]:
-    """Return the labels, if any, and the weights, checked but not rounded by any scaling."""
+def split_alphabet(weights: Any) -> tuple[Alphabet | None, Any]:
+    """Return the labels of a mapping, unless they are symbols, and the weights in their order."""
     labels, values = split_labels(weights)
-    array = as_weights(values, labels=labels)
-    check_alphabet(len(array))
-    if array.max() >= _MOST_WEIGHT:
-        raise InputError(f"Weights must be below {_MOST_WEIGHT:g}. Divide them by the largest.")
-    return labels, array
+    if labels is None:
+        return None, weights
+    if not labels or are_integers(labels, 0, MAX_ROW):
+        return None, in_symbol_order(weights)
+    order = label_order(labels)
+    return Labels(labels[i] for i in order), as_weights(values, "Probabilities", labels)[order]
 
 
-def number_labels(weights: Any) -> tuple[Numbered | Named, Floats]:
-    """Return a numbering of the labels that have weight, and the weight of each symbol."""
-    labels, array = read_weights(weights)
-    if labels is not None:
-        labels, array = list(compress(labels, array.tolist())), array[array > 0]
-        if not _are_integers(labels, 0, _DIRECT_LABELS):
-            order = list(range(len(labels)))
-            with contextlib.suppress(TypeError):  # labels that cannot be sorted keep their order
-                order = sorted(order, key=labels.__getitem__)
-            return Named([labels[index] for index in order]), array[order]
-        array = np.bincount(labels, array).astype(np.float64, copy=False)
-    return Numbered(len(array)), array
+def label_order(labels: Sequence[Any]) -> list[int]:
+    """Return the places of the labels in sorted order, or as they come if they have no order."""
+    with contextlib.suppress(TypeError):
+        return sorted(range(len(labels)), key=labels.__getitem__)
+    return list(range(len(labels)))
 
 
-def _are_integers(labels: Sequence[Any], least: int, bound: int) -> bool:
-    kinds = set(map(type, labels))
-    is_whole = all(kind is int or issubclass(kind, np.integer) for kind in kinds)
+def are_integers(labels: Sequence[Any], least: int, bound: int) -> bool:
+    is_whole = all(kind is int or issubclass(kind, np.integer) for kind in set(map(type, labels)))
     return is_whole and least <= min(labels) and max(labels) < bound
 
 

@@ -1,22 +1,31 @@
 """What a model must offer to the coders, on the Python side."""
 
-import copy
-from collections.abc import Hashable, Iterator
-from typing import Any, Protocol
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, TypeAlias
 
-from unseen.coders.frequencies import MAX_ALPHABET
-from unseen.core import Floats, InputError, as_distribution
+from unseen.coders.alphabet import Alphabet
+from unseen.core import InputError
 
-# Between batches Python sees Ctrl-C, and a decoder that has run out of bytes stops.
-_BATCH_SYMBOLS = 1 << 18
+Shape: TypeAlias = tuple[int, ...]
+
+#: Between batches Python sees Ctrl-C, and a decoder that has run out of bytes stops.
+BATCH_SYMBOLS = 1 << 18
 
 
-class Session(Protocol):
-    """A compiled model part of the way through a sequence: what ``model.start()`` returns."""
+class Session:
+    """A model part of the way through a message: a fixed model, or a predictor's state."""
 
-    @property
-    def alphabet_size(self) -> int:
-        """How many symbols there are. A predictor's are ``0..alphabet_size - 1``."""
+    alphabet: Alphabet
+    #: The shape of its array of distributions; () if it has one, or makes them as it goes.
+    shape: Shape = ()
+    #: Whether `reserve` gives tables. If not, it is a `State` that is asked for a row at a time.
+    is_compiled = True
+    #: Equal for sessions whose tables and symbols have the same compiled types; None if unknown.
+    kind: Hashable = None
+
+    def spread_over(self, shape: Shape, searches: int = 0) -> "Session":
+        """Return the session for an array of this shape. A decoder says how much it will search."""
+        return self
 
     def reserve(self, wanted: int) -> tuple[Any, int]:
         """Return tables that implement `code_symbol`, and how many symbols they have room for.
@@ -24,103 +33,39 @@ class Session(Protocol):
         That is between 1 and `wanted`. The caller codes all of them before it asks again, so this
         is the place to grow a table. What is coded must not depend on how a sequence is cut up.
         """
+        raise NotImplementedError
+
+    def refusal(self) -> InputError:
+        """Explain why a kernel refused to code a symbol with these tables."""
+        return InputError(
+            "The model's weights add up to more than coders.MAX_TOTAL, which is 2^48, so they "
+            "cannot be coded. Use a lighter prior, or code the message in parts."
+        )
+
+
+class BaseModel:
+    """A rule for probabilities that never changes: a fixed model, or a predictor."""
+
+    alphabet_size: int
+    #: ``alphabet.labels`` lists the symbols in the order of their probabilities.
+    alphabet: Alphabet
+
+    def session(self) -> Session:
+        """Return what a coder runs, at the start of a message."""
+        raise NotImplementedError
+
+
+def is_distribution(model: Any) -> bool:
+    """Whether `model` is plain probabilities: an array, a list or a mapping."""
+    is_table = hasattr(model, "__array__") or isinstance(model, list | tuple | range | Mapping)
+    methods = (getattr(model, name, None) for name in ("start", "probabilities"))
+    return is_table and not any(map(callable, methods))
 
 
 def batches(session: Session, length: int) -> Iterator[tuple[Any, slice]]:
     """Cut `length` symbols into spans, each with the tables that have room for it."""
     done = 0
     while done < length:
-        tables, granted = session.reserve(min(length - done, _BATCH_SYMBOLS))
+        tables, granted = session.reserve(min(length - done, BATCH_SYMBOLS))
         yield tables, slice(done, done + granted)
         done += granted
-
-
-class StaticModel:
-    """A model that learns nothing: all its distributions are given in advance."""
-
-    alphabet_size: int
-    #: The first symbol of the alphabet.
-    low = 0
-    #: How many symbols it describes, or None if one distribution serves any number.
-    length: int | None = None
-
-    def start(self, searches: int = 0) -> Session:
-        """Return a session at the first symbol. A decoder says how many it will look for."""
-        raise NotImplementedError
-
-    def step(self) -> tuple[Any, Hashable]:
-        """Return the tables of the one distribution, and a key that tells their compiled type."""
-        raise NotImplementedError
-
-
-class FixedSession:
-    """The session of one distribution, whose tables never change."""
-
-    def __init__(self, tables: Any, alphabet_size: int) -> None:
-        self.tables, self.alphabet_size = tables, alphabet_size
-
-    def reserve(self, wanted: int) -> tuple[Any, int]:
-        return self.tables, wanted
-
-
-class PythonSession:
-    """Steps through an object with `probabilities` and `update`, asking once for each row."""
-
-    def __init__(self, state: Any) -> None:
-        self.state, self._position = state, 0
-        self._row: Floats | None = None
-        self.alphabet_size: int = getattr(state, "alphabet_size", 0)
-        if not self.alphabet_size:
-            self._row = self._ask(size=None)
-            self.alphabet_size = len(self._row)
-
-    def row(self) -> Floats:
-        """Return the probabilities of the next symbol."""
-        if self.alphabet_size > MAX_ALPHABET:
-            raise InputError(
-                f"Coding row by row serves up to {MAX_ALPHABET:,} symbols, not "
-                f"{self.alphabet_size:,}. Use PitmanYor or KT; a Mixture of such predictors "
-                "works with encode's default coder."
-            )
-        return self._ask(self.alphabet_size) if self._row is None else self._row
-
-    def _ask(self, size: int | None) -> Floats:
-        name = f"The probabilities of {type(self.state).__name__} at position {self._position}"
-        return as_distribution(self.state.probabilities(), name, size)
-
-    def update(self, symbol: int) -> None:
-        self.state.update(symbol)
-        self._row, self._position = None, self._position + 1
-
-
-def is_predictor(model: Any) -> bool:
-    return any(callable(getattr(model, name, None)) for name in ("start", "probabilities"))
-
-
-def start_predictor(predictor: Any) -> Any:
-    """Return a state that leaves `predictor` as it is, so that it can serve both sides."""
-    if isinstance(predictor, type):
-        raise InputError(f"Pass a model, not its class: {predictor.__name__}(...).")
-    return predictor.start() if hasattr(predictor, "start") else copy.deepcopy(predictor)
-
-
-def as_session(state: Any) -> Any:
-    """Return a compiled session as it is, and wrap a state written in Python."""
-    if hasattr(state, "reserve"):
-        return state
-    if not all(callable(getattr(state, name, None)) for name in ("probabilities", "update")):
-        raise InputError(
-            f"A {type(state).__name__} is not a model. A predictor of your own needs the methods "
-            "probabilities() and update(symbol); for fixed probabilities, use Categorical."
-        )
-    return PythonSession(state)
-
-
-def components_of(session: Any) -> list[Any]:
-    """Return the states that a mixture's session weighs, or none for any other session.
-
-    A mixture's state has these as `components`, and ``best_component(symbols)`` gives the index of
-    the one that codes the symbols best.
-    """
-    is_mixture = isinstance(session, PythonSession) and hasattr(session.state, "best_component")
-    return session.state.components if is_mixture else []

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
@@ -61,8 +60,8 @@ def _encode(symbols: Bytes, model: Model, advance: Advance) -> tuple[Kind, bytes
         if len(symbols) >= _LEAST_FITTED_BYTES:
             predictor = predictor.fitted_to(symbols)
             kind, shape = kind | Kind.FITTED, predictor.shape
-    encoder, state = coders.RangeEncoder(), cast(coders.Session, predictor.start())
-    for piece in _slices(coders.as_symbols(symbols, 256), advance):
+    encoder, state = coders.RangeEncoder(), predictor.start()
+    for piece in _slices(predictor.alphabet.to_sequence(symbols), advance):
         encoder.encode(piece, state)
     return kind, shape + encoder.finish()
 
@@ -74,7 +73,7 @@ def _decode(block: Block, model: Model, advance: Advance) -> Bytes:
     if Kind.FITTED in block.kind and isinstance(predictor, predictors.ContextMixer):
         shape, payload = payload[: predictor.SHAPE_BYTES], payload[predictor.SHAPE_BYTES :]
         predictor = replace(predictor, shape=bytes(shape))
-    decoder, state = coders.RangeDecoder(payload), cast(coders.Session, predictor.start())
+    decoder, state = coders.RangeDecoder(payload), predictor.start()
     symbols = np.empty(block.length, np.uint8)
     for piece in _slices(symbols, advance):
         decoder.decode(piece, state)

@@ -35,14 +35,18 @@ def open(
 
     Parameters
     ----------
-    file
-        A path, or a binary file object, which is left open.
-    mode
+    file : path or binary file
+        A file object is left open.
+    mode : str, default "rb"
         ``r``, ``w``, ``x`` or ``a``, and then ``b`` (the default) or ``t``.
     model, threads
         As for `compress`. A reader takes the model from the file.
     encoding, errors, newline
         As for the built-in `open`, in text mode.
+
+    Returns
+    -------
+    file object
 
     Examples
     --------

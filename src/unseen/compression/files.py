@@ -41,7 +41,26 @@ def compress_file(
 ) -> Sizes:
     """Compress `source` into `target`, which by default is its name and ``.uns``.
 
-    `model` and `threads` are as for `compress`. `progress` is called from other threads.
+    Parameters
+    ----------
+    source : path or binary file
+        A file object is left open.
+    target : path or binary file, optional
+        A new file appears whole or not at all, with the permissions and time of the source.
+    model : {"mixer", "ctw", "kt"}, default "mixer"
+        The predictor. The mixer compresses best, and the others are for study.
+    threads : int, optional
+        How many blocks of 32 MiB to work on at once; by default one a core, as memory allows. The
+        result does not depend on it.
+    overwrite : bool, default False
+        Replace a target that exists.
+    progress : function, optional
+        Called, from other threads, with the bytes of the source that are done and their total.
+
+    Returns
+    -------
+    Sizes
+        The bytes ``read`` and ``written``.
     """
 
     def convert(reader: BinaryIO, writer: BinaryIO, told: _Told) -> None:
@@ -61,7 +80,32 @@ def decompress_file(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Sizes:
-    """Decompress `source` into `target`, which by default is its name without ``.uns``."""
+    """Decompress `source` into `target`, which by default is its name without ``.uns``.
+
+    Parameters
+    ----------
+    source : path or binary file
+        A file object is left open.
+    target : path or binary file, optional
+        A new file appears whole or not at all, with the permissions and time of the source.
+    threads : int, optional
+        How many blocks of 32 MiB to work on at once; by default one a core, as memory allows. The
+        result does not depend on it.
+    overwrite : bool, default False
+        Replace a target that exists.
+    progress : function, optional
+        Called, from other threads, with the bytes of the source that are done and their total.
+
+    Returns
+    -------
+    Sizes
+        The bytes ``read`` and ``written``.
+
+    Raises
+    ------
+    CorruptDataError
+        If the source is damaged, cut, foreign, or from a newer release.
+    """
 
     def convert(reader: BinaryIO, writer: BinaryIO, told: _Told) -> None:
         with contextlib.closing(decompressed_blocks(reader, threads, told)) as blocks:
@@ -76,7 +120,23 @@ def decompress_file(
 def verify_file(
     source: File, *, threads: int | None = None, progress: Progress | None = None
 ) -> Sizes:
-    """Decompress `source` and keep nothing; raise `CorruptDataError` if it is not whole."""
+    """Decompress `source` and keep nothing; raise `CorruptDataError` if it is not whole.
+
+    Parameters
+    ----------
+    source : path or binary file
+        A file object is left open.
+    threads : int, optional
+        How many blocks of 32 MiB to work on at once; by default one a core, as memory allows. The
+        result does not depend on it.
+    progress : function, optional
+        Called, from other threads, with the bytes of the source that are done and their total.
+
+    Returns
+    -------
+    Sizes
+        The bytes ``read`` and ``written``.
+    """
     with Path(os.devnull).open("wb") as nowhere:
         return decompress_file(source, nowhere, threads=threads, progress=progress)
 

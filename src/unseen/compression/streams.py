@@ -21,10 +21,21 @@ def compress(data: Any, *, model: str = "mixer", threads: int | None = None) -> 
 
     Parameters
     ----------
-    model
-        The predictor: ``"mixer"``, which compresses best, ``"ctw"`` or ``"kt"``.
-    threads
-        How many blocks of 32 MiB to work on at once. The result does not depend on it.
+    data : bytes, or any buffer of numbers
+    model : {"mixer", "ctw", "kt"}, default "mixer"
+        The predictor. The mixer compresses best, and the others are for study.
+    threads : int, optional
+        How many blocks of 32 MiB to work on at once; by default one a core, as memory allows. The
+        result does not depend on it.
+
+    Returns
+    -------
+    bytes
+        The same on every processor. Every later release can decompress them.
+
+    See Also
+    --------
+    open, compress_file : The same in bounded memory.
 
     Examples
     --------
@@ -44,6 +55,18 @@ def decompress(data: Any, *, threads: int | None = None) -> bytes:
     """Return the bytes that were compressed, or raise `CorruptDataError`.
 
     The result may be many thousand times larger than `data`. To bound it, read from `open`.
+
+    Parameters
+    ----------
+    data : bytes
+        One .uns file, or several joined.
+    threads : int, optional
+        How many blocks of 32 MiB to work on at once; by default one a core, as memory allows. The
+        result does not depend on it.
+
+    Returns
+    -------
+    bytes
     """
     target = io.BytesIO()
     target.writelines(decompressed_blocks(io.BytesIO(_as_bytes(data)), threads))

@@ -69,14 +69,16 @@ def _opcode_bytes(first: int, second: int) -> int:
     if first in (_CALL, _JUMP):
         return 1
     has_mode = first in (_STORE, _LOAD, _LOAD_ADDRESS)
-    return 2 if has_mode and second & _MODE_MASK == _RELATIVE_MODE else 0
+    return 2 if has_mode and (second & _MODE_MASK) == _RELATIVE_MODE else 0
 
 
 @inline
 def _convert_operand(data: Bytes, start: int, forward: bool) -> None:
     """Turn a little-endian distance into a big-endian target, or back; both have 25 bits."""
     read_low, write_low = (start, start + 2) if forward else (start + 2, start)
-    value = data[start + 3] << 24 | data[write_low] << 16 | data[start + 1] << 8 | data[read_low]
+    value = (
+        (data[start + 3] << 24) | (data[write_low] << 16) | (data[start + 1] << 8) | data[read_low]
+    )
     value += start if forward else -start
     data[write_low], data[start + 1], data[read_low] = value, value >> 8, value >> 16
-    data[start + 3] = -(value >> _NEAR_BITS & 1)
+    data[start + 3] = -((value >> _NEAR_BITS) & 1)

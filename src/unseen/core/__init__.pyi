@@ -4,6 +4,7 @@ from .arrays import Ints as Ints
 from .checks import MAX_COUNT as MAX_COUNT
 from .checks import as_counts as as_counts
 from .checks import choose as choose
+from .checks import exact_array as exact_array
 from .checks import fraction as fraction
 from .checks import positive_number as positive_number
 from .checks import whole_number as whole_number
@@ -46,6 +47,9 @@ from .sample import as_sample as as_sample
 from .scratch import explaining_full_disk as explaining_full_disk
 from .scratch import scratch_file as scratch_file
 from .scratch import scratch_folder as scratch_folder
+from .stirling import log1p_minus as log1p_minus
+from .stirling import rising_excess as rising_excess
+from .stirling import stirling_remainder as stirling_remainder
 from .table import Table as Table
 from .text import format_number as format_number
 from .text import printable as printable

@@ -54,7 +54,7 @@ def as_counts(
 
     With `copy`, later changes to `values` do not reach the result.
     """
-    array = unmasked(values) if hasattr(values, "__array__") else _exact_array(values)
+    array = unmasked(values) if hasattr(values, "__array__") else exact_array(values)
     if array.ndim != 1:
         raise InputError(
             f"Counts must form one list, not an array of shape {array.shape}. "
@@ -80,7 +80,7 @@ def unmasked(values: Any) -> np.ndarray[Any, Any]:
     return np.asarray(values.filled(0) if hasattr(values, "filled") else values)
 
 
-def _exact_array(values: Any) -> np.ndarray[Any, Any]:
+def exact_array(values: Any) -> np.ndarray[Any, Any]:
     """Make an array without rounding: NumPy turns large ints into floats if a float is near."""
     if not np.iterable(values):
         raise InputError(f"Expected a list of counts, not {_show(values)}.")

@@ -2,10 +2,10 @@
 
 from dataclasses import KW_ONLY, dataclass
 
+from unseen.coders import State
 from unseen.core import whole_number
-from unseen.predictors.parameters import as_alpha, as_alphabet_size
-from unseen.predictors.predictor import Predictor
-from unseen.predictors.state import State
+from unseen.predictors.parameters import as_alpha
+from unseen.predictors.predictor import OnAlphabet
 
 MAX_DEPTH = 256
 _LEAST_MEMORY, _MOST_MEMORY = 2**20, 2**33
@@ -15,19 +15,34 @@ _LEAST_DEFAULT_ALPHA = 1 / 8
 
 
 @dataclass(frozen=True)
-class CTW(Predictor):
+class CTW(OnAlphabet):
     """Mix all Markov models whose contexts form a tree of up to `depth` symbols.
 
-    The method is Willems, Shtarkov and Tjalkens's. A symbol is predicted bit by bit from the top,
-    and each bit has a context tree of its own. The symbols before the first are taken as 0.
+    A symbol is predicted bit by bit from the top, and each bit has a context tree of its own.
+    The symbols before the first are taken as 0.
 
     Parameters
     ----------
-    alpha
+    alphabet_size : int, str or sequence
+        How many symbols there are, up to 2^63; or their labels.
+    depth : int, default 6
+        The longest context, from 0 to 256 symbols.
+    alpha : float, optional
         Each node predicts a bit by add-alpha. By default it is ``1 / alphabet_size``, kept between
         1/8 and 1/2; so on two symbols it is KT.
-    memory_limit
-        The most bytes that the tree takes. When it is full, it starts afresh.
+    memory_limit : int, default 2**30
+        The most bytes that the tree takes, from 2^20 to 2^33. When it is full, it starts afresh.
+
+    Notes
+    -----
+    Each node gives half of the prior weight to its own estimate, and half to its children. Its odds
+    against them stay between 2^-32 and 2^32, which departs from the textbook by at most 2^-31 bits
+    a node and step, and lets it recover when the source changes. Text takes 20 to 35 bytes of tree
+    a byte at depth 6. The tree also starts afresh after 2^32 - 1 symbols.
+
+    References
+    ----------
+    Willems, Shtarkov and Tjalkens (1995), "The context-tree weighting method: basic properties".
 
     Examples
     --------
@@ -35,17 +50,15 @@ class CTW(Predictor):
     12
     """
 
-    alphabet_size: int
     depth: int = 6
     _: KW_ONLY
     alpha: float | None = None
     memory_limit: int = 2**30
 
     def __post_init__(self) -> None:
-        size = as_alphabet_size(self.alphabet_size)
-        usual_alpha = max(1 / max(size, 2), _LEAST_DEFAULT_ALPHA)
+        super().__post_init__()
+        usual_alpha = max(1 / max(self.alphabet_size, 2), _LEAST_DEFAULT_ALPHA)
         vars(self).update(
-            alphabet_size=size,
             depth=whole_number(self.depth, "depth", most=MAX_DEPTH),
             alpha=as_alpha(usual_alpha if self.alpha is None else self.alpha),
             memory_limit=whole_number(
@@ -54,7 +67,7 @@ class CTW(Predictor):
         )
 
     def start(self) -> State:
-        from unseen.predictors.compiled.context_tree import ContextTreeState
+        from unseen.predictors.compiled.ctw import ContextTreeState
 
         assert self.alpha is not None
-        return ContextTreeState(self.alphabet_size, self.depth, self.alpha, self.memory_limit)
+        return ContextTreeState(self.alphabet, self.depth, self.alpha, self.memory_limit)

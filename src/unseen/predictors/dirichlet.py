@@ -1,18 +1,16 @@
 """Bayesian predictors with a Dirichlet prior: add-alpha, Laplace and Krichevsky-Trofimov."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from unseen.coders import as_symbols
-from unseen.core import Floats, InputError, as_weights, in_symbol_order
-from unseen.predictors.expert import best_expert_bits, count_symbols
-from unseen.predictors.parameters import as_alpha, as_alphabet_size
+from unseen.coders import Alphabet, State, Symbols, split_alphabet
+from unseen.core import Floats, InputError, as_weights, rising_excess
+from unseen.predictors.best_expert import best_expert_bits, count_symbols
+from unseen.predictors.parameters import as_alpha
 from unseen.predictors.predictor import Predictor
-from unseen.predictors.state import State
-from unseen.predictors.stirling import rising_excess
 
 # Add-alpha keeps a count for every symbol up to here, and past it only for those it has seen.
 # The two code differently, so this is part of the stored format.
@@ -27,6 +25,11 @@ class Dirichlet(Predictor):
 
     On two symbols, ``Dirichlet([a, b])`` is the Beta(a, b) prior on the probability of symbol 0.
 
+    Parameters
+    ----------
+    alpha : array or mapping
+        The count that each symbol or label starts with, from 1e-100 to 1e9.
+
     Examples
     --------
     >>> Dirichlet([3, 1]).warm_start([1]).start().probabilities()
@@ -37,11 +40,13 @@ class Dirichlet(Predictor):
     exchangeable = True
 
     def __post_init__(self) -> None:
-        prior = as_weights(in_symbol_order(self.alpha), "alpha")
+        labels, values = split_alphabet(self.alpha)
+        prior = as_weights(values, "alpha")
         for symbol in (prior.argmin(), prior.argmax()):
             as_alpha(prior[symbol], f"alpha[{symbol}]")
         prior.flags.writeable = False
-        vars(self).update(alpha=prior, alphabet_size=len(prior))
+        vars(self)["alpha"] = prior
+        self._set_alphabet(labels or len(prior))
         if self.concentration > _MOST_CONCENTRATION:
             raise InputError(f"The sum of alpha can be at most {_MOST_CONCENTRATION:g}.")
 
@@ -55,16 +60,17 @@ class Dirichlet(Predictor):
         return self.alpha[symbols]
 
     def start(self) -> State:
-        from unseen.predictors.compiled.dense_urn import DenseUrnState
+        from unseen.predictors.compiled.dirichlet import DenseUrnState
 
-        return DenseUrnState(np.full(self.alphabet_size, self.alpha), self.concentration)
+        prior = np.full(self.alphabet_size, self.alpha)
+        return DenseUrnState(self.alphabet, prior, self.concentration)
 
-    def code_length(self, symbols: Any) -> float:
+    def bits_for(self, symbols: Symbols) -> float:
         """Return ``-log2`` of the closed form ``prod_x alpha[x]^(count[x]) / sum(alpha)^(n)``.
 
         The powers are rising: ``a^(c) = a (a+1) ... (a+c-1)``.
         """
-        seen, counts = count_symbols(as_symbols(symbols, self.alphabet_size))
+        seen, counts = count_symbols(symbols)
         starts = np.append(self.concentration, self.prior(seen))
         excess = rising_excess(starts, np.append(counts.sum(), counts))
         regret = float(excess[0] - excess[1:].sum()) / math.log(2)
@@ -76,13 +82,22 @@ class AddAlpha(Dirichlet):
     """Predict ``(count[x] + alpha) / (n + alphabet_size * alpha)``.
 
     On a large alphabet, memory follows the symbols seen.
+
+    Parameters
+    ----------
+    alphabet_size : int, str or sequence
+        How many symbols there are, up to 2^63; or their labels.
+    alpha : float
+        The count that every symbol starts with, from 1e-100 to 1e9.
     """
 
     alphabet_size: int
+    alphabet: Alphabet = field(init=False)
     alpha: float
 
-    def __init__(self, alphabet_size: int, alpha: float) -> None:
-        vars(self).update(alphabet_size=as_alphabet_size(alphabet_size), alpha=as_alpha(alpha))
+    def __init__(self, alphabet_size: Any, alpha: float) -> None:
+        self._set_alphabet(alphabet_size)
+        vars(self)["alpha"] = as_alpha(alpha)
 
     def __repr__(self) -> str:
         return f"AddAlpha(alphabet_size={self.alphabet_size}, alpha={self.alpha})"
@@ -97,15 +112,21 @@ class AddAlpha(Dirichlet):
     def start(self) -> State:
         if self.alphabet_size <= _DENSE_SYMBOLS:
             return super().start()
-        from unseen.predictors.compiled.sparse_urns import SparseUrnsState
+        from unseen.predictors.compiled.markov import SparseUrnsState
 
-        return SparseUrnsState(self.alphabet_size, -self.alpha, self.concentration)
+        return SparseUrnsState(self.alphabet, -self.alpha, self.concentration)
 
 
 class Laplace(AddAlpha):
-    """Add-1: Bayes' rule under the uniform prior."""
+    """Add-1: Bayes' rule under the uniform prior.
 
-    def __init__(self, alphabet_size: int) -> None:
+    Parameters
+    ----------
+    alphabet_size : int, str or sequence
+        How many symbols there are, up to 2^63; or their labels.
+    """
+
+    def __init__(self, alphabet_size: Any) -> None:
         super().__init__(alphabet_size, 1.0)
 
     def __repr__(self) -> str:
@@ -115,13 +136,20 @@ class Laplace(AddAlpha):
 class KT(AddAlpha):
     """Add-1/2, after Krichevsky and Trofimov: Bayes' rule under Jeffreys' prior.
 
+    Its worst-case regret is ``(k - 1)/2 log2 n`` and a constant, which is close to the minimax.
+
+    Parameters
+    ----------
+    alphabet_size : int, str or sequence
+        How many symbols there are, up to 2^63; or their labels.
+
     Examples
     --------
-    >>> round(KT(26).code_length([ord(letter) - ord("a") for letter in "abracadabra"]), 4)
+    >>> round(KT("abcdefghijklmnopqrstuvwxyz").code_length("abracadabra"), 4)
     43.5631
     """
 
-    def __init__(self, alphabet_size: int) -> None:
+    def __init__(self, alphabet_size: Any) -> None:
         super().__init__(alphabet_size, 0.5)
 
     def __repr__(self) -> str:

@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass, field
 
-from unseen.predictors.parameters import as_alphabet_size, as_identities
-from unseen.predictors.predictor import Predictor
-from unseen.predictors.state import State
+from unseen.coders import State
+from unseen.predictors.parameters import as_identities
+from unseen.predictors.predictor import OnAlphabet
 
 
 @dataclass(frozen=True)
-class GoodTuring(Predictor):
+class GoodTuring(OnAlphabet):
     """For huge alphabets: judge the kinds seen j times by the number seen j + 1 times.
 
     With ``phi[j]`` kinds seen j times so far, they share the weight ``(j + 1) (phi[j + 1] + 1)``;
     for j = 0 these are the unseen symbols. Where that would be noise, because ``phi[j + 1] < j``
     or j is 16 or more, each kind weighs its count. Memory follows the symbols seen.
-    `identities` is as for `PitmanYor`.
+
+    Parameters
+    ----------
+    alphabet_size, identities
+        As for `PitmanYor`.
 
     Examples
     --------
@@ -22,14 +26,13 @@ class GoodTuring(Predictor):
     0.25
     """
 
-    alphabet_size: int
     identities: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        size = as_alphabet_size(self.alphabet_size)
-        vars(self).update(alphabet_size=size, identities=as_identities(self.identities, size))
+        super().__post_init__()
+        vars(self).update(identities=as_identities(self.identities, self.alphabet_size))
 
     def start(self) -> State:
-        from unseen.predictors.compiled.count_classes import CountClassesState
+        from unseen.predictors.compiled.good_turing import CountClassesState
 
-        return CountClassesState(self.alphabet_size, self.identities == "learned")
+        return CountClassesState(self.alphabet, self.identities == "learned")

@@ -2,19 +2,28 @@
 
 from dataclasses import dataclass
 
+from unseen.coders import State
 from unseen.core import whole_number
-from unseen.predictors.parameters import as_alpha, as_alphabet_size
-from unseen.predictors.predictor import Predictor
-from unseen.predictors.state import State
+from unseen.predictors.parameters import as_alpha
+from unseen.predictors.predictor import OnAlphabet
 
 MAX_ORDER = 64
 
 
 @dataclass(frozen=True)
-class Markov(Predictor):
+class Markov(OnAlphabet):
     """Predict by add-alpha, from what followed the same last `order` symbols before.
 
     The symbols before the first are taken as 0. Memory follows the contexts and symbols seen.
+
+    Parameters
+    ----------
+    alphabet_size : int, str or sequence
+        How many symbols there are, up to 2^63; or their labels.
+    order : int, default 1
+        How many symbols make a context, from 0 to 64.
+    alpha : float, default 0.5
+        The count that each symbol starts with. On a large alphabet, try ``2 / alphabet_size``.
 
     Examples
     --------
@@ -22,19 +31,18 @@ class Markov(Predictor):
     array([0.75, 0.25])
     """
 
-    alphabet_size: int
     order: int = 1
     alpha: float = 0.5
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         vars(self).update(
-            alphabet_size=as_alphabet_size(self.alphabet_size),
             order=whole_number(self.order, "order", most=MAX_ORDER),
             alpha=as_alpha(self.alpha),
         )
 
     def start(self) -> State:
-        from unseen.predictors.compiled.sparse_urns import SparseUrnsState
+        from unseen.predictors.compiled.markov import SparseUrnsState
 
         concentration = self.alphabet_size * self.alpha
-        return SparseUrnsState(self.alphabet_size, -self.alpha, concentration, self.order)
+        return SparseUrnsState(self.alphabet, -self.alpha, concentration, self.order)

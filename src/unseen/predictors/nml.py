@@ -1,15 +1,12 @@
 """Normalised maximum likelihood."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from unseen.coders import as_symbols
+from unseen.coders import State, Symbols
 from unseen.core import MAX_COUNT, InputError, whole_number
-from unseen.predictors.expert import best_expert_bits, count_symbols
-from unseen.predictors.parameters import as_alphabet_size
-from unseen.predictors.predictor import Predictor
+from unseen.predictors.best_expert import best_expert_bits, count_symbols
+from unseen.predictors.predictor import OnAlphabet
 from unseen.predictors.shtarkov import shtarkov_bits
-from unseen.predictors.state import State
 
 # Each step sums over all futures, in time linear in the horizon on two symbols and else quadratic.
 _LONGEST_BINARY_HORIZON = 20_000
@@ -17,12 +14,19 @@ _LONGEST_HORIZON = 2_000
 
 
 @dataclass(frozen=True)
-class NML(Predictor):
+class NML(OnAlphabet):
     """The predictor with the least worst-case regret on sequences of exactly `horizon` symbols.
 
     It gives each such sequence the best i.i.d. expert's probability, divided by the sum of those
     over all sequences (Shtarkov). So its regret is the same on all of them. Their code length is
     quick at any size; stepping is limited to a horizon of 2,000, or 20,000 on two symbols.
+
+    Parameters
+    ----------
+    alphabet_size : int, str or sequence
+        How many symbols there are, up to 2^63; or their labels.
+    horizon : int
+        The length of the sequence. A shorter one is summed over its futures; a longer is refused.
 
     Examples
     --------
@@ -30,18 +34,17 @@ class NML(Predictor):
     array([0.2, 0.8])
     """
 
-    alphabet_size: int
     horizon: int
     exchangeable = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         vars(self).update(
-            alphabet_size=as_alphabet_size(self.alphabet_size),
             horizon=whole_number(self.horizon, "horizon", most=MAX_COUNT),
         )
 
     def start(self) -> State:
-        from unseen.predictors.compiled.futures import NMLState
+        from unseen.predictors.compiled.nml import NMLState
 
         longest = _LONGEST_BINARY_HORIZON if self.alphabet_size <= 2 else _LONGEST_HORIZON
         if self.horizon > longest:
@@ -50,13 +53,12 @@ class NML(Predictor):
                 f"{self.horizon:,}. Use KT, which is close; or ask only for the whole sequence's "
                 "code_length, with no plot, curve or coding."
             )
-        return NMLState(self.alphabet_size, self.horizon, self.check_length)
+        return NMLState(self.alphabet, self.horizon, self.check_length)
 
-    def code_length(self, symbols: Any) -> float:
-        symbols = as_symbols(symbols, self.alphabet_size)
+    def bits_for(self, symbols: Symbols) -> float:
         self.check_length(len(symbols))
         if len(symbols) < self.horizon:
-            return super().code_length(symbols)
+            return super().bits_for(symbols)
         _, counts = count_symbols(symbols)
         return best_expert_bits(counts) + shtarkov_bits(self.alphabet_size, self.horizon)
 

@@ -2,27 +2,24 @@
 
 from typing import Any
 
+import numpy as np
+
+from unseen.coders import Alphabet
 from unseen.core import (
     Floats,
     InputError,
     as_distribution,
+    as_weights,
     choose,
     in_symbol_order,
     positive_number,
-    whole_number,
+    split_labels,
 )
 
-#: Symbols are signed 64-bit integers.
-MAX_ALPHABET_SIZE = 2**63
 # Within these, no probability underflows and the coder's totals have room for the counts.
 LEAST_ALPHA, MOST_ALPHA = 1e-100, 1e9
 # A larger alphabet is mostly a loose bound on ids, of which only the low ones are in use.
 _LARGEST_UNIFORM_ALPHABET = 2**16
-
-
-def as_alphabet_size(value: Any) -> int:
-    """Return `value` as a number of symbols."""
-    return whole_number(value, "alphabet_size", least=1, most=MAX_ALPHABET_SIZE)
 
 
 def as_alpha(value: Any, name: str = "alpha") -> float:
@@ -40,9 +37,12 @@ def as_identities(name: str | None, alphabet_size: int) -> str:
     return choose({way: way for way in ("uniform", "learned")}, name, "identities")
 
 
-def as_source(p: Any, alphabet_size: int) -> Floats:
-    """Return the probabilities of an i.i.d. source. Symbols past their end never come."""
+def as_source(p: Any, alphabet: Alphabet) -> Floats:
+    """Return the probabilities of an i.i.d. source. Symbols that it leaves out never come."""
+    labels, values = split_labels(p)
+    if labels and alphabet.has_labels:
+        p = np.bincount(alphabet.to_sequence(labels), as_weights(values, "p"), alphabet.size)
     p = as_distribution(in_symbol_order(p), "p")
-    if len(p) > alphabet_size:
-        raise InputError(f"p has {len(p):,} entries, but the alphabet only {alphabet_size:,}.")
-    return p / p.sum()
+    if len(p) > alphabet.size:
+        raise InputError(f"p has {len(p):,} entries, but the alphabet only {alphabet.size:,}.")
+    return p / p.cumsum()[-1]

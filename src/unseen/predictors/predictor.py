@@ -2,31 +2,37 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from unseen.coders import Symbols, as_symbols
+from unseen.coders import Alphabet, BaseModel, Session, Symbols, as_alphabet, to_bits
+from unseen.coders import State as State
 from unseen.core import Floats, Seed
-from unseen.predictors.state import State
 
-# `code_length` holds the losses of this many symbols at a time.
-_BATCH_SYMBOLS = 1 << 16
+#: The probabilities of this many symbols are held at a time.
+BATCH_SYMBOLS = 1 << 16
 
 
-class Predictor(ABC):
+class Predictor(BaseModel, ABC):
     """An immutable rule that gives a probability to each next symbol, given those before it.
 
-    Symbols are the integers ``0..alphabet_size - 1``; a sequence is a list, an array or bytes.
+    Symbols are the integers ``0..alphabet_size - 1``, and a sequence is a list, an array or bytes.
+    A predictor that was given labels in place of an alphabet size takes and returns those instead.
+    Every predictor is also a model for `unseen.coders`.
 
     Examples
     --------
     >>> from unseen.predictors import Laplace
     >>> Laplace(2).log_loss([1, 1, 0]).round(3)
     array([1.   , 0.585, 2.   ])
-    >>> Laplace(2).warm_start([1, 1]).start().probabilities()
-    array([0.25, 0.75])
+    >>> Laplace("HT").warm_start("TT").start().probability("T")
+    0.75
     """
 
-    alphabet_size: int
+    @cached_property
+    def alphabet(self) -> Alphabet:  # type: ignore[override]
+        """The symbols; ``alphabet.labels`` lists them in the order of their probabilities."""
+        return as_alphabet(self.alphabet_size)
 
     @property
     def exchangeable(self) -> bool:
@@ -39,9 +45,7 @@ class Predictor(ABC):
 
     def code_length(self, symbols: Any) -> float:
         """Return ``-log2`` of the probability of the whole sequence, in bits."""
-        symbols, state = as_symbols(symbols, self.alphabet_size), self.start()
-        starts = range(0, len(symbols), _BATCH_SYMBOLS)
-        return float(sum(state.feed(symbols[i : i + _BATCH_SYMBOLS]).sum() for i in starts))
+        return self.bits_for(self.alphabet.to_sequence(symbols))
 
     def probability(self, symbols: Any) -> float:
         """Return the probability of the whole sequence. Past 1,074 bits it rounds to 0."""
@@ -56,9 +60,33 @@ class Predictor(ABC):
         state = self.start()
         return WarmStarted(self, len(state.observe(symbols)), state)
 
-    def sample(self, n: int, *, rng: Seed = None) -> Symbols:
+    def sample(self, n: int, *, rng: Seed = None) -> Symbols | list[Any]:
         """Draw `n` symbols, each given those before. `rng` is a seed or a NumPy generator."""
         return self.start().sample(n, rng=rng)
+
+    def bits_for(self, symbols: Symbols) -> float:
+        """Do what `code_length` does, given symbols that the alphabet has checked and numbered."""
+        state, starts = self.start(), range(0, len(symbols), BATCH_SYMBOLS)
+        batches = (symbols[start : start + BATCH_SYMBOLS] for start in starts)
+        return float(sum(to_bits(state.advance_over(batch)).sum() for batch in batches))
+
+    def session(self) -> Session:
+        return self.start()
+
+    def _set_alphabet(self, alphabet: Any) -> None:
+        alphabet = as_alphabet(alphabet)
+        vars(self).update(alphabet=alphabet, alphabet_size=alphabet.size)
+
+
+@dataclass(frozen=True)
+class OnAlphabet(Predictor):
+    """A predictor whose first parameter is the size of its alphabet, or the labels."""
+
+    alphabet_size: Any
+    alphabet: Alphabet = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._set_alphabet(self.alphabet_size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +98,7 @@ class WarmStarted(Predictor):
     _state: State = field(repr=False)
 
     def __post_init__(self) -> None:
-        vars(self)["alphabet_size"] = self.predictor.alphabet_size
+        self._set_alphabet(self.predictor.alphabet)
 
     def start(self) -> State:
         return self._state.copy()

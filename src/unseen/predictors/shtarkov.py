@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from unseen.predictors.stirling import log1p_minus, stirling_error
+from unseen.core import log1p_minus, stirling_remainder
 
 # In standard deviations from the peak. The left tail is only exponential, so it is the longer.
 _STEP = 1 / 8
@@ -26,7 +26,7 @@ def shtarkov_bits(alphabet_size: int, n: int) -> float:
     lead = 2 * n / (1 + math.sqrt(1 + 4 * n / shape))
     share, odds = lead / n, (shape + lead) / n
     gain = -log1p_minus(-share, -math.log1p(odds))
-    log_peak = shape * math.log1p(lead / shape) + n * gain - stirling_error(shape)
+    log_peak = shape * math.log1p(lead / shape) + n * gain - stirling_remainder(shape)
 
     deviation = 1 / math.sqrt(shape + n * share**2)
     log_ratio = deviation * _NODES

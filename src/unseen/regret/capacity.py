@@ -17,9 +17,8 @@ from numbers import Real
 import numpy as np
 
 from unseen.core import Floats, InputError
-from unseen.predictors import as_alphabet_size
 from unseen.regret.enumeration import all_counts, count_vectors
-from unseen.regret.limits import as_length
+from unseen.regret.limits import as_alphabet_size, as_length
 
 _LEAST_TOLERANCE = 1e-6
 # Sources times count vectors: the size of the matrices, and some seconds of work.
@@ -47,6 +46,28 @@ def minimax_average(alphabet_size: int, n: int, *, tolerance: float = 1e-5) -> f
 
     The value is a lower bound. No source that a search can find puts the upper bound further off.
 
+    Parameters
+    ----------
+    alphabet_size : int
+        How many symbols there are: k.
+    n : int
+        The length of the sequence.
+    tolerance : float, default 1e-5
+        How far apart the two bounds may stay, in bits; at least 1e-6.
+
+    Returns
+    -------
+    float
+        The capacity of the channel from a source to its counts, in bits.
+
+    Raises
+    ------
+    InputError
+        If it is too much work: past n = 18,000 at k = 2, 200 at k = 3, 50 at k = 4, 12 at k = 8,
+        and 5 at k = 26.
+
+    Examples
+    --------
     >>> round(minimax_average(2, 100), 4)
     3.1035
     """
@@ -73,7 +94,7 @@ def minimax_average(alphabet_size: int, n: int, *, tolerance: float = 1e-5) -> f
 
 
 class _Channel:
-    """All count vectors, with the reorderings of each side by side. Sources are logs of chances."""
+    """All count vectors, with the reorderings of each side by side. Sources are given as logs."""
 
     def __init__(self, k: int, n: int) -> None:
         counts = all_counts(k, n)
@@ -84,19 +105,19 @@ class _Channel:
         log_factorials = np.array([math.lgamma(count + 1) for count in range(n + 1)])
         self._log_orders = log_factorials[n] - log_factorials[self.counts.astype(int)].sum(axis=1)
 
-    def log_chances(self, sources: Floats) -> Floats:
+    def log_probabilities(self, sources: Floats) -> Floats:
         return np.maximum(sources @ self.counts.T + self._log_orders, _LEAST_LOG)
 
     def by_outcome(self, sources: Floats) -> tuple[Floats, Floats]:
-        """Return each source's chance of each outcome, and the constant part of its regret."""
-        log_chances = self.log_chances(sources)
-        chances = np.exp(log_chances)
-        merged = np.add.reduceat(chances, self.sizes.cumsum() - self.sizes, axis=1)
-        return merged, (chances * log_chances).sum(axis=1) + merged @ np.log(self.sizes)
+        """Return each source's law over the outcomes, and the constant part of its regret."""
+        log_probabilities = self.log_probabilities(sources)
+        probabilities = np.exp(log_probabilities)
+        merged = np.add.reduceat(probabilities, self.sizes.cumsum() - self.sizes, axis=1)
+        return merged, (probabilities * log_probabilities).sum(axis=1) + merged @ np.log(self.sizes)
 
 
 def _first_sources(k: int, n: int) -> Floats:
-    """Make a grid that is even in the square roots of the chances, as Fisher's metric is."""
+    """Make a grid that is even in the square roots of the probabilities, as Fisher's metric is."""
     steps = math.ceil(math.sqrt(n) * math.pi / _SPACING)
     outcomes = count_vectors(k, n)
     most_sources = int(_MOST_ENTRIES / outcomes) if outcomes * k < _MOST_ENTRIES else 0
@@ -124,18 +145,18 @@ def _falling_parts(total: int, parts: int, largest: int) -> Iterator[tuple[int, 
 def _blahut_arimoto(
     channel: _Channel, sources: Floats, log_prior: Floats, gap: float
 ) -> tuple[Floats, float, Floats]:
-    """Return a better prior, its mutual information, and the log chance of each outcome under it.
+    """Return a better prior, its mutual information, and each outcome's log probability.
 
     Each step multiplies a source's weight by the exponential of its regret. Momentum, dropped
     whenever the information falls, takes the square root of the number of steps.
     """
-    chances, baseline = channel.by_outcome(sources)
+    probabilities, baseline = channel.by_outcome(sources)
     log_prior = stepped = _normalised(log_prior)
     information, run = -math.inf, 0
     for _ in range(_MOST_STEPS):
         prior = np.exp(log_prior)
-        log_outcomes = np.log(prior @ chances)
-        regrets = baseline - chances @ log_outcomes
+        log_outcomes = np.log(prior @ probabilities)
+        regrets = baseline - probabilities @ log_outcomes
         before, information = information, float(prior @ regrets)
         if regrets.max() - information <= gap:
             break
@@ -151,8 +172,8 @@ def _climb(channel: _Channel, sources: Floats, log_outcomes: Floats) -> tuple[Fl
     log_mixture = np.repeat(log_outcomes - np.log(channel.sizes), channel.sizes)
 
     def regrets_and_slopes(sources: Floats) -> tuple[Floats, Floats]:
-        log_chances = channel.log_chances(sources)
-        terms = np.exp(log_chances) * (log_chances - log_mixture)
+        log_probabilities = channel.log_probabilities(sources)
+        terms = np.exp(log_probabilities) * (log_probabilities - log_mixture)
         regrets, means = terms.sum(axis=1), channel.n * np.exp(np.maximum(sources, _LEAST_LOG))
         slopes = terms @ channel.counts / means - regrets[:, np.newaxis]
         return regrets, np.clip(slopes, -_STEEPEST, _STEEPEST)

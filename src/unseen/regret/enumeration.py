@@ -54,4 +54,4 @@ def all_counts(alphabet_size: int, n: int) -> Ints:
 
 
 def _regret(predictor: Predictor, symbols: Ints, counts: Ints) -> float:
-    return predictor.code_length(symbols) - best_expert_bits(counts[counts > 0])
+    return predictor.bits_for(symbols) - best_expert_bits(counts[counts > 0])

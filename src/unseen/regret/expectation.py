@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from unseen.core import Floats
+from unseen.core import Floats, log1p_minus, rising_excess
 from unseen.predictors import (
     NML,
     Dirichlet,
+    Fixed,
     Predictor,
     as_predictor,
     as_source,
-    log1p_minus,
-    rising_excess,
 )
 from unseen.regret.enumeration import all_sequences
 from unseen.regret.limits import as_length, minimax
+from unseen.theory import kl_divergence
 
 # A binomial count lies within this many standard deviations, plus a margin, but for a part in 1e20.
 _DEVIATIONS, _MARGIN = 10, 12
@@ -34,19 +34,40 @@ _BATCH_SYMBOLS = 1024
 def average(predictor: Any, p: Any, n: int) -> float:
     """Return ``D(P^n || Q)``: the bits that the predictor expects to lose to the source `p`.
 
-    Dirichlet predictors and `NML` have formulas. Others are tried on every sequence, and raise
-    `InputError` if those are too many. If `p` is shorter than the alphabet, the other symbols never
-    come.
+    Dirichlet predictors, `Fixed` and `NML` have formulas. Others are tried on every sequence.
 
+    Parameters
+    ----------
+    predictor : predictor, object of your own, or distribution
+        Anything that `unseen.predictors.as_predictor` takes.
+    p : array or mapping
+        The source's probabilities. Symbols that it leaves out never come.
+    n : int
+        The length of the sequence.
+
+    Returns
+    -------
+    float
+        Bits over the whole sequence.
+
+    Raises
+    ------
+    InputError
+        If there are too many sequences. `unseen.simulation.average_regret` then gives an estimate.
+
+    Examples
+    --------
     >>> from unseen.predictors import KT
     >>> round(average(KT(2), [0.99, 0.01], 100), 4)
     3.0318
     """
     predictor, n = as_predictor(predictor), as_length(n)
-    p = as_source(p, predictor.alphabet_size)
+    p = as_source(p, predictor.alphabet)
     if n == 0:
         return 0.0
     possible = np.flatnonzero(p)
+    if isinstance(predictor, Fixed):
+        return n * kl_divergence(np.pad(p, (0, len(predictor.p) - len(p))), predictor.p)
     if isinstance(predictor, Dirichlet):
         whole = float(rising_excess(predictor.concentration, n))
         excess = _expected_sum(_excess_and_lead, n, p[possible], predictor.prior(possible))
@@ -87,14 +108,14 @@ def _expected_sum(term: Callable[..., Floats], n: int, p: Floats, alpha: Floats)
     total = 0.0
     for start in range(0, len(pairs), _BATCH_SYMBOLS):
         batch = slice(start, start + _BATCH_SYMBOLS)
-        chance, prior = pairs[batch].real[:, np.newaxis], pairs[batch].imag[:, np.newaxis]
-        counts, weights = _binomial(float(n), chance)
-        total += copies[batch] @ (weights * term(counts, n * chance, prior)).sum(axis=1)
+        probability, prior = pairs[batch].real[:, np.newaxis], pairs[batch].imag[:, np.newaxis]
+        counts, weights = _binomial(float(n), probability)
+        total += copies[batch] @ (weights * term(counts, n * probability, prior)).sum(axis=1)
     return float(total)
 
 
 def _binomial(n: float, p: Floats) -> tuple[Floats, Floats]:
-    """For a column of chances, return rows of counts and weights that stand for the binomial."""
+    """For a column of probabilities, return counts and weights that stand for the binomial."""
     reach = _DEVIATIONS * np.sqrt(n * p * (1 - p)) + _MARGIN
     low, high = np.maximum(np.floor(n * p - reach), 0), np.minimum(n * p + reach, n)
     points = int(min((high - low).max() + 1, _MOST_POINTS))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from unseen.coders import Symbols, as_symbols, symbol_type
+from unseen.coders import Symbols, to_bits
 from unseen.core import (
     Floats,
     InputError,
@@ -17,7 +17,7 @@ from unseen.core import (
     by_distinct_name,
     map_on_threads,
 )
-from unseen.predictors import Custom, Predictor, as_predictor, best_expert_bits, count_symbols
+from unseen.predictors import Custom, Predictor, as_predictors, best_expert_bits, count_symbols
 
 _CURVE_POINTS = 200
 
@@ -44,17 +44,33 @@ def rank(
 ) -> Ranking:
     """Rank a list of predictors, or a mapping of names to them, by their code for `symbols`.
 
-    With `curves`, regret is also taken at up to 200 lengths along the way, for a plot.
+    Parameters
+    ----------
+    predictors : list or mapping
+        Predictors, objects of your own, or plain distributions. They run on all cores.
+    symbols : bytes, sequence or array
+        Integers, or the predictors' labels.
+    curves : bool, default False
+        Also take the regret at up to 200 lengths along the way, for a plot.
+    progress : function, optional
+        Called with the number of predictors done, and the number in all.
 
+    Returns
+    -------
+    Ranking
+
+    Examples
+    --------
     >>> from unseen.predictors import KT, Markov
     >>> rank({"kt": KT(2), "markov": Markov(2, order=1)}, [1, 0] * 50)
     predictor   bits  bits_per_symbol  regret
     markov     7.303          0.07303   -92.7
     kt         103.7            1.037   3.651
     """
-    named = _by_name(predictors)
-    alphabet_size = min(predictor.alphabet_size for predictor in named.values())
-    symbols = as_symbols(symbols, alphabet_size).astype(symbol_type(alphabet_size), copy=False)
+    is_named = isinstance(predictors, Mapping)
+    made, alphabet = as_predictors(predictors.values() if is_named else predictors)
+    named = by_distinct_name(predictors if is_named else map(repr, made), made)
+    symbols = alphabet.to_sequence(symbols)
     n = len(symbols)
     if not n:
         raise InputError("There are no symbols to rank the predictors on.")
@@ -79,17 +95,9 @@ def rank(
     return ranking
 
 
-def _by_name(predictors: Any) -> dict[str, Predictor]:
-    is_named = isinstance(predictors, Mapping)
-    given = predictors.values() if is_named else predictors if np.iterable(predictors) else []
-    made = list(map(as_predictor, given))
-    if not made:
-        raise InputError("Give a list of predictors to rank, or a mapping of names to them.")
-    return by_distinct_name(predictors if is_named else map(repr, made), made)
-
-
 def _code_lengths(predictor: Predictor, symbols: Symbols, lengths: Ints) -> Floats:
     if len(lengths) == 1:
-        return np.array([predictor.code_length(symbols)])
+        return np.array([predictor.bits_for(symbols)])
     state = predictor.start()
-    return np.cumsum([state.feed(symbols[a:b]).sum() for a, b in pairwise([0, *lengths])])
+    pieces = (symbols[start:stop] for start, stop in pairwise([0, *lengths]))
+    return np.cumsum([to_bits(state.advance_over(piece)).sum() for piece in pieces])

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from unseen.core import Floats, InputError
-from unseen.predictors import NML, AddAlpha, Dirichlet, as_predictor, rising_excess
+from unseen.core import Floats, InputError, rising_excess
+from unseen.predictors import NML, AddAlpha, Dirichlet, Fixed, as_predictor
 from unseen.regret.enumeration import all_sequences
 from unseen.regret.limits import as_length, minimax
 
@@ -23,9 +23,30 @@ _MOST_ADDITIONS = 5 * 10**9
 def worst_case(predictor: Any, n: int) -> float:
     """Return the largest individual regret over all sequences of `n` symbols.
 
-    Dirichlet predictors and `NML` have formulas. Others are tried on every sequence, and raise
-    `InputError` if those are too many.
+    Dirichlet predictors, `Fixed` and `NML` have formulas. Others are tried on every sequence.
 
+    Parameters
+    ----------
+    predictor : predictor, object of your own, or distribution
+        Anything that `unseen.predictors.as_predictor` takes.
+    n : int
+        The length of the sequence.
+
+    Returns
+    -------
+    float
+        Bits; never below `minimax`.
+
+    Raises
+    ------
+    InputError
+        If over 65,536 sequences would have to be tried, or as many sets of counts for a mixture of
+        Dirichlet predictors. With an alpha below 1/2 the counts are searched, and the limit is that
+        ``min(k, n) (2 + 1/(6 - 12 alpha))`` stays under 2e7 for `AddAlpha`, and ``k n^2`` under 5e9
+        for `Dirichlet`.
+
+    Examples
+    --------
     >>> from unseen.predictors import KT
     >>> round(worst_case(KT(2), 100), 4)
     4.1495
@@ -33,6 +54,8 @@ def worst_case(predictor: Any, n: int) -> float:
     predictor, n = as_predictor(predictor), as_length(n)
     if n == 0:
         return 0.0
+    if isinstance(predictor, Fixed):  # its least likely symbol, again and again
+        return 0.0 - n * math.log2(predictor.p.min()) if predictor.p.all() else math.inf
     if isinstance(predictor, NML):
         predictor.check_length(n)
         if n == predictor.horizon:
@@ -47,6 +70,23 @@ def asymptotic_worst_case(predictor: Dirichlet, n: int) -> float:
     """Return the formula that `worst_case` tends to, for a prior with no alpha below 1/2.
 
     With A the sum of alpha and a the least, it is ``(A - a) log2 n + log2(gamma(a) / gamma(A))``.
+
+    Parameters
+    ----------
+    predictor : Dirichlet, AddAlpha, KT or Laplace
+    n : int
+        The length of the sequence.
+
+    Returns
+    -------
+    float
+        Bits.
+
+    Examples
+    --------
+    >>> from unseen.predictors import KT
+    >>> round(asymptotic_worst_case(KT(2), 100), 3)
+    4.148
     """
     if not isinstance(predictor, Dirichlet) or np.min(predictor.alpha) < 0.5:
         raise InputError("This formula is for Dirichlet predictors with no alpha below 1/2.")

@@ -22,15 +22,36 @@ def average_regret(
     """Estimate ``D(P^n || Q)``, where `unseen.regret.average` cannot compute it.
 
     Each trial draws `n` symbols from `p`, and takes the predictor's code length less the source's.
-    If `p` is shorter than the alphabet, the other symbols never come.
 
+    Parameters
+    ----------
+    predictor : predictor, object of your own, or distribution
+        Anything that `unseen.predictors.as_predictor` takes.
+    p : array or mapping
+        The source's probabilities. Symbols that it leaves out never come.
+    n : int
+        The length of the sequence.
+    trials : int, default 1000
+        How many sequences to draw.
+    confidence_level : float, default 0.95
+        Of Student's interval around the mean.
+    rng : int or Generator, optional
+        The seed.
+
+    Returns
+    -------
+    Estimate
+        In bits over the whole sequence.
+
+    Examples
+    --------
     >>> from unseen.predictors import KT
     >>> estimate = average_regret(KT(2), [0.99, 0.01], 100, rng=0)
     >>> estimate.low < 3.0318 < estimate.high
     True
     """
     predictor, n = as_predictor(predictor), whole_number(n, "n")
-    p = as_source(p, predictor.alphabet_size)
+    p = as_source(p, predictor.alphabet)
     trials = whole_number(trials, "trials", least=2)
     level = fraction(confidence_level, "confidence_level")
     check_entries(n, "symbols")
@@ -38,7 +59,7 @@ def average_regret(
 
     def trial() -> float:
         symbols = ends.searchsorted(generator.random(n) * ends[-1], side="right")
-        return predictor.code_length(symbols) + float(np.log2(p[symbols]).sum())
+        return predictor.bits_for(symbols) + float(np.log2(p[symbols]).sum())
 
     regrets = np.array([trial() for _ in range(trials)])
     mean, margin = float(regrets.mean()), 0.0

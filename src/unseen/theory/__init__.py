@@ -1,4 +1,4 @@
-"""Exact properties of the Good-Turing estimate in a known population."""
+"""Exact properties of the Good-Turing estimate in a known population, and divergences."""
 
 import lazy_loader
 

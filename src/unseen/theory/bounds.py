@@ -10,6 +10,21 @@ def mse_bound(n: float) -> float:
     """Return ``1 / n``, which the mean squared error never exceeds.
 
     It follows from ``E[phi_1] + 2 E[phi_2] <= n``. With a fixed size it can fail when n is tiny.
+
+    Parameters
+    ----------
+    n : float
+        The mean size of the Poisson sample.
+
+    Returns
+    -------
+    float
+        The bound for the missing mass, in every population.
+
+    Examples
+    --------
+    >>> mse_bound(100)
+    0.01
     """
     return 1 / as_mean_size(n, poisson=True, least=1)
 
@@ -17,9 +32,19 @@ def mse_bound(n: float) -> float:
 def required_size(error: float, *, confidence_level: float | None = None) -> int:
     """Return the least mean size at which `mse_bound` keeps the root mean square within `error`.
 
-    Given `confidence_level`, return the size that keeps the error itself within `error` with that
-    chance, by Chebyshev's inequality.
+    Parameters
+    ----------
+    error : float
+        The error allowed in the missing mass, between 0 and 1.
+    confidence_level : float, optional
+        Keep the error itself within `error` with this probability, by Chebyshev's inequality.
 
+    Returns
+    -------
+    int
+
+    Examples
+    --------
     >>> required_size(0.01), required_size(0.01, confidence_level=0.95)
     (10000, 200000)
     """

@@ -1,11 +1,13 @@
 """One count j, or many."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from unseen.core import as_size
+
+Times: TypeAlias = int | Iterable[int]
 
 
 def for_each_count(j: Any, function: Callable[[int], Any]) -> Any:

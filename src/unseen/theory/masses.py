@@ -6,6 +6,7 @@ import numpy as np
 
 from unseen.core import (
     Counts,
+    Floats,
     Incidence,
     InputError,
     Ints,
@@ -14,15 +15,29 @@ from unseen.core import (
     as_counts,
     as_population,
 )
-from unseen.theory.counts import for_each_count
+from unseen.theory.counts import Times, for_each_count
 
 
-def true_mass(population: Any, counts: Any, j: Any = 0) -> Any:
+def true_mass(population: Any, counts: Any, j: Times = 0) -> float | Floats:
     """Return ``M_j``, the total probability of the kinds seen exactly `j` times.
 
-    `counts` maps labels to counts, or is an array with a count for each kind. An array with a row
-    for each trial, as from `sampling.draw_many`, gives a mass for each trial.
+    Parameters
+    ----------
+    population : population, array or mapping
+        The true probabilities of the kinds, or any weights.
+    counts : mapping or array
+        The sample: counts by label, or a count for each kind. An array may have a row for each
+        trial, as from `sampling.draw_many`.
+    j : int or list of int, default 0
+        How many times the kinds were seen. For 0, the result is the missing mass.
 
+    Returns
+    -------
+    float or array
+        An array if `j` is a list, or if there are several trials.
+
+    Examples
+    --------
     >>> p = {"a": 8, "b": 2, "c": 1, "d": 1, "r": 2, "z": 2}
     >>> true_mass(p, {"a": 5, "b": 2, "r": 2, "c": 1, "d": 1}, [0, 1, 2, 3, 4, 5])
     array([0.125, 0.125, 0.25 , 0.   , 0.   , 0.5  ])

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import Floats, InputError
-from unseen.theory.chances import chance_of_count, log_poisson, log_rest
+from unseen.theory.pmf import count_pmf, log_poisson, log_rest
 
 # The series' terms fall as 1 / r!, so this many reach rounding error.
 _SERIES_TERMS = 20
@@ -27,7 +27,7 @@ def cross_terms(probabilities: Floats, kinds: Floats, n: int, j: int) -> float:
     """Sum ``E[d d']`` over ordered pairs of kinds, given the `kinds` at each probability."""
     if 2 * j > n:
         return 0.0
-    matter = sum(chance_of_count(probabilities, n, count, False) for count in (j, j + 1)) > 0
+    matter = sum(count_pmf(probabilities, n, count, False) for count in (j, j + 1)) > 0
     p, kinds = probabilities[matter], kinds[matter]
     pairs = _Pairs(n, j)
     rare = (p <= 0.25) & (pairs.power * p**2 <= (1 - p) ** 2)

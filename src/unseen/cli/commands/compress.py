@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from unseen import compression
-from unseen.cli.compressing import Batch, gzip_options
+from unseen.cli.compressing import FileJobs, gzip_options
 
 
 @click.command()
@@ -31,8 +31,8 @@ def compress(model: str, **options: Any) -> None:
       unseen compress -v *.log
       tar c project | unseen compress -o project.tar.uns
     """
-    batch = Batch(**options)
-    to_terminal = sys.stdout.isatty() and any(map(batch.writes_to_stdout, batch.files))
-    if to_terminal and not (batch.force or batch.test):
+    jobs = FileJobs(**options)
+    to_terminal = sys.stdout.isatty() and any(map(jobs.writes_to_stdout, jobs.files))
+    if to_terminal and not (jobs.force or jobs.test):
         raise click.UsageError("Compressed data is not for a terminal. Redirect it, or use -o.")
-    batch.run(partial(compression.compress_file, model=model))
+    jobs.run(partial(compression.compress_file, model=model))

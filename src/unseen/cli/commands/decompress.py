@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from unseen import compression
-from unseen.cli.compressing import Batch, gzip_options
+from unseen.cli.compressing import FileJobs, gzip_options
 
 
 @click.command()
@@ -22,4 +22,4 @@ def decompress(**options: Any) -> None:
       unseen decompress --test *.uns
       unseen decompress -c project.tar.uns | tar x
     """
-    Batch(**options).run(compression.decompress_file)
+    FileJobs(**options).run(compression.decompress_file)

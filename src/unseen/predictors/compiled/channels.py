@@ -1,17 +1,16 @@
-"""The channels that score and sample, and decisions whose weights are real numbers."""
+"""The channel that samples, and decisions whose weights are real numbers."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from unseen.coders import Channel, code_bit, code_uniform, decoding, narrow, peek
+from unseen.coders import Channel, code_bit, code_uniform, decoding, narrow, peek, score, scoring
 from unseen.kernels import bits, wrapping
 from unseen.kernels.compile import inline
-from unseen.kernels.dispatch import by_class, implements
+from unseen.kernels.dispatch import implements
 from unseen.kernels.records import Record
 
-SCORE = np.dtype([("probability", np.float64)])
-RANDOM_STATE = np.dtype([("counter", np.int64)])
+RANDOM_STATE = np.dtype([("counter", np.int64), ("refused", np.int64)])
 
 # A coder sees a real probability rounded to one part in this many.
 _BIT_TOTAL = 1 << 32
@@ -24,27 +23,10 @@ _FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_MIXER = 0x94D049BB133111EB - 2**64
 
 
-class Scorer(NamedTuple):
-    """Multiplies together the probabilities of a symbol's decisions."""
-
-    state: Record
-
-
 class Sampler(NamedTuple):
     """Takes each decision at random."""
 
     state: Record
-
-
-@by_class
-def scoring(channel: Channel) -> bool:
-    """Whether the channel wants exact probabilities, through `score`. It is a constant."""
-    return False
-
-
-@by_class
-def score(channel: Channel, probability: float) -> None:
-    """When scoring, take an outcome that has this probability."""
 
 
 @inline
@@ -72,21 +54,14 @@ def choose_uniform(channel: Channel, value: int, largest: int) -> int:
     return first + code_uniform(channel, value - first, largest - first)
 
 
-@implements(scoring, Scorer)
 @implements(decoding, Sampler)
-def _always(channel: Channel) -> bool:
+def _is_decoding(sampler: Sampler) -> bool:
     return True
 
 
-@implements(score, Scorer)
-def _multiply(scorer: Scorer, probability: float) -> None:
-    scorer.state.probability *= probability
-
-
-@implements(narrow, Scorer)
 @implements(narrow, Sampler)
-def _score_interval(channel: Channel, start: int, size: int, total: int) -> None:
-    score(channel, size / total)
+def _forget_interval(sampler: Sampler, start: int, size: int, total: int) -> None:
+    pass
 
 
 @implements(peek, Sampler)

@@ -10,33 +10,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.coders import Channel
+from unseen.coders import Channel, Symbols, score, scoring
 from unseen.core import InputError, Ints
 from unseen.kernels import bits
 from unseen.kernels.compile import inline
 from unseen.kernels.records import Record
-from unseen.predictors.compiled.channels import choose_bit, score, scoring
-from unseen.predictors.compiled.state import grown
+from unseen.predictors.compiled.channels import choose_bit
+from unseen.predictors.compiled.state import CACHED_BYTES, LEAST_BATCH, grown
 
+# A node covers the 2^level symbols from `low` on, and a leaf has level 0. In the place of children
+# a leaf has a `link` for the predictor's own use, at first `NONE`. So two nodes fill a cache line.
 _NODE = np.dtype(
-    [
-        # The node covers the 2^level symbols from `low` on. A leaf has level 0.
-        ("low", np.int64),
-        ("count", np.int64),
-        ("children", np.uint32, 2),
-        ("kinds", np.uint32),
-        ("level", np.uint32),
-        # What a predictor has attached to a leaf; at first `NONE`.
-        ("link", np.int64),
-    ]
+    {
+        "names": ["low", "count", "kinds", "level", "children", "link"],
+        "formats": [np.int64, np.int64, np.uint32, np.uint32, (np.uint32, 2), np.uint32],
+        "offsets": [0, 8, 16, 20, 24, 24],
+    }
 )
 
 #: No node. Its count is 0.
 NONE = 0
 #: The most nodes that `add` takes: a leaf and a fork.
 NODES_A_KIND = 2
-# Each reservation has room for at least this many symbols, if so many are wanted.
-_LEAST_BATCH = 1024
 _MOST_NODES = 2**32
 
 
@@ -54,7 +49,7 @@ def new_forest(trees: int) -> Forest:
 def with_room(forest: Forest, wanted: int, nodes_a_symbol: int) -> tuple[Forest, int]:
     """Return the forest, grown if need be, and for how many of `wanted` symbols it has room."""
     used = forest.used.item()
-    needed = used + nodes_a_symbol * min(wanted, _LEAST_BATCH)
+    needed = used + nodes_a_symbol * min(wanted, LEAST_BATCH)
     if needed > len(forest.nodes):
         if needed > _MOST_NODES:
             raise InputError("The predictor has outgrown its 2^32 nodes. Use a lower order.")
@@ -76,6 +71,27 @@ def find(forest: Forest, root: int, symbol: int) -> int:
     while at(forest, index).level:
         index = _toward(at(forest, index), symbol)
     return index if at(forest, index).low == symbol and at(forest, index).kinds else NONE
+
+
+@inline
+def is_worth_scouting(forest: Forest) -> bool:
+    return forest.used[0] * forest.nodes.itemsize > CACHED_BYTES
+
+
+@inline
+def find_together(forest: Forest, places: Ints, symbols: Symbols) -> None:
+    """Move each of `places` from a root towards its symbol's leaf, all a level at a time."""
+    is_moving = True
+    while is_moving:
+        is_moving = False
+        for lane in range(len(places)):
+            node = at(forest, places[lane])
+            # By arithmetic, since a branch here would often be wrong.
+            shift = (np.int64(node.level) - 1) & 63
+            child = node.children[np.uint64((bits.integer_at(symbols, lane) >> shift) & 1)]
+            places[lane] += (np.int64(child) - places[lane]) * (node.level != 0)
+            is_moving |= node.level != 0
+            bits.prefetch(forest.nodes, places[lane])
 
 
 @inline
@@ -149,12 +165,12 @@ def weight(node: Record, discount: float) -> float:
 
 @inline
 def _covers(node: Record, symbol: int) -> bool:
-    return (symbol ^ node.low) >> np.int64(node.level) == 0
+    return ((symbol ^ node.low) >> np.int64(node.level)) == 0
 
 
 @inline
 def _side(fork: Record, symbol: int) -> int:
-    return symbol >> (int(np.int64(fork.level)) - 1) & 1
+    return (symbol >> (int(np.int64(fork.level)) - 1)) & 1
 
 
 @inline
@@ -169,7 +185,7 @@ def _fork(forest: Forest, index: int, symbol: int, amount: int) -> int:
     forest.nodes[moved] = forest.nodes[index]
     fork = at(forest, index)
     level = 64 - bits.leading_zeros(symbol ^ fork.low)
-    fork.level, fork.low = level, symbol >> level << level
+    fork.level, fork.low = level, (symbol >> level) << level
     fork.count += amount
     fork.kinds += 1
     fork.children[_side(fork, symbol)] = blank

@@ -6,29 +6,38 @@ from typing import Any
 import numba
 import numpy as np
 
-from unseen.coders import Channel, Symbols, batches, code_symbol
+from unseen.coders import (
+    CERTAIN,
+    Alphabet,
+    Scorer,
+    State,
+    Symbols,
+    batches,
+    code_symbol,
+    score_sequence,
+)
+from unseen.coders import predict as predict
 from unseen.core import Floats
-from unseen.kernels.compile import kernel
-from unseen.kernels.dispatch import by_class
+from unseen.kernels.binding import KernelByKind, step_kernel
+from unseen.kernels.compile import inline, kernel
+from unseen.kernels.memory import aligned_zeros
 from unseen.kernels.records import Record, local_copy
-from unseen.predictors.compiled.channels import RANDOM_STATE, SCORE, Sampler, Scorer
-from unseen.predictors.state import State
+from unseen.predictors.compiled.channels import RANDOM_STATE, Sampler
 
-_CERTAIN = np.ones(1, SCORE)
-
-
-@by_class
-def predict(tables: Any, channel: Channel, symbol: int) -> int:
-    """Do what `code_symbol` does, but learn nothing."""
-    raise NotImplementedError
+#: A table that grows has room for at least this many symbols, if so many are wanted.
+LEAST_BATCH = 1024
+#: Tables up to this size stay in the cache, and are not worth scouting.
+CACHED_BYTES = 1 << 20
 
 
 class CompiledState(State):
-    """A state whose tables implement `code_symbol` and `predict`. It is a coder's `Session`."""
+    """A state whose tables implement `code_symbol` and `predict`, so that a coder can run them."""
 
-    def __init__(self, alphabet_size: int) -> None:
+    is_compiled = True
+
+    def __init__(self, alphabet_size: int | Alphabet) -> None:
         super().__init__(alphabet_size)
-        self._score_step, self._learn_step = _Step(learning=False), _Step(learning=True)
+        self._typed = _TypedTables()
 
     @abstractmethod
     def reserve(self, wanted: int) -> tuple[Any, int]:
@@ -37,85 +46,72 @@ class CompiledState(State):
         `probability` reserves one symbol and then does not code it.
         """
 
+    def advance_over(self, symbols: Symbols) -> Floats:
+        probabilities = score_sequence(self, symbols)
+        self.position += len(symbols)
+        return probabilities
+
     def _probability(self, symbol: int) -> float:
-        return self._score_step(self.reserve(1)[0], symbol)
+        tables = self.reserve(1)[0]
+        return _score_symbol[self._typed.kind_of(tables)](tables, symbol)
 
     def _probabilities(self) -> Floats:
-        chances = np.empty(self.alphabet_size)
-        _score_alphabet(self.reserve(1)[0], _CERTAIN, chances)
-        return chances
+        tables, probabilities = self.reserve(1)[0], np.empty(self.alphabet_size)
+        _score_alphabet[self._typed.kind_of(tables)](tables, probabilities)
+        return probabilities
 
     def _update(self, symbol: int) -> None:
-        self._learn_step(self.reserve(1)[0], symbol)
-
-    def _observe(self, symbols: Symbols) -> Floats:
-        chances = np.empty(len(symbols))
-        for tables, batch in batches(self, len(symbols)):
-            _score_sequence(tables, _CERTAIN, symbols[batch], chances[batch])
-        self.position += len(symbols)
-        return chances
+        tables = self.reserve(1)[0]
+        _learn[self._typed.kind_of(tables)](tables, symbol)
 
     def _sample(self, symbols: Symbols, rng: np.random.Generator) -> None:
-        random_state = rng.integers(2**63, size=1).view(RANDOM_STATE)
-        for tables, batch in batches(self, len(symbols)):
-            _draw_sequence(tables, random_state, symbols[batch])
+        random_state = np.array([(rng.integers(2**63), False)], RANDOM_STATE)
+        for tables, span in batches(self, len(symbols)):
+            _draw_sequence(tables, random_state, symbols[span])
         self.position += len(symbols)
 
 
-class _Step:
-    """Calls a kernel on one symbol, finding the tables' type only when they are new.
+class _TypedTables:
+    """Finds the compiled type of a state's tables only when they are new."""
 
-    Numba would find it on every call, which takes ten times as long as the call itself.
-    """
+    _tables: Any = None
 
-    def __init__(self, learning: bool) -> None:
-        self._learning = learning
-        self._tables: Any = None
-
-    def __call__(self, tables: Any, symbol: int) -> Any:
+    def kind_of(self, tables: Any) -> str:
         if tables is not self._tables:
-            signature = tuple(map(numba.typeof, (tables, _CERTAIN, symbol)))
-            dispatcher: Any = _learn if self._learning else _score_symbol
-            self._compiled, self._tables = dispatcher.compile(signature), tables
-        return self._compiled(tables, _CERTAIN, symbol)
+            self._tables, self._kind = tables, repr(type(tables)) + numba.typeof(tables).name
+        return self._kind
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Step, (self._learning,)
+        return _TypedTables, ()
 
 
 def grown(records: Record, used: int, length: int) -> Record:
     """Return `length` records: the first `used` of these, and then zeros."""
-    larger = np.zeros(length, records.dtype)
+    larger = aligned_zeros(length, records.dtype)
     # As bytes, because NumPy copies records field by field.
     larger[:used].view(np.uint8)[:] = records[:used].view(np.uint8)
     return larger
 
 
-@kernel
-def _score_symbol(tables: Any, certain: Record, symbol: int) -> float:
-    scorer = Scorer(local_copy(certain[0]))
+@inline
+def _probability_of(tables: Any, symbol: int) -> float:
+    scorer = Scorer(local_copy(CERTAIN[0]))
     predict(tables, scorer, symbol)
     return scorer.state.probability
 
 
-@kernel
-def _score_alphabet(tables: Any, certain: Record, chances: Floats) -> None:
-    for symbol in range(len(chances)):
-        chances[symbol] = _score_symbol(tables, certain, symbol)
+_score_symbol = step_kernel(_probability_of)
 
 
-@kernel
-def _learn(tables: Any, certain: Record, symbol: int) -> None:
-    code_symbol(tables, Scorer(local_copy(certain[0])), symbol)
+@KernelByKind
+def _score_alphabet(tables: Any, probabilities: Floats) -> None:
+    for symbol in range(len(probabilities)):
+        probabilities[symbol] = _probability_of(tables, symbol)
 
 
-@kernel
-def _score_sequence(tables: Any, certain: Record, symbols: Symbols, chances: Floats) -> None:
-    for index in range(len(symbols)):
-        scorer = Scorer(local_copy(certain[0]))
-        symbol: Any = np.int64(symbols[index])
-        code_symbol(tables, scorer, symbol)
-        chances[index] = scorer.state.probability
+@step_kernel
+def _learn(tables: Any, symbol: int) -> None:
+    code_symbol(tables, Scorer(local_copy(CERTAIN[0])), symbol)
 
 
 @kernel

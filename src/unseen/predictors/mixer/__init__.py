@@ -3,9 +3,9 @@
 For each byte:
 
 1. `window`, `matches`, `text` and `stride` follow the past, and `contexts` makes 16 hashes of it.
-2. `shortcut` may settle the byte at once. If not, `tree` splits it into binary decisions.
+2. `match_bypass` may settle the byte at once. If not, `tree` splits it into binary decisions.
 3. For each decision, `slots` holds each context's bit history, which is one of the `states`.
-4. `estimates` turns the histories into log-odds, `weights` mixes them, and `final_map` corrects
+4. `state_map` turns the histories into log-odds, `weights` mixes them, and `apm` corrects
    the result.
 
 `model` runs these stages, and then lets each learn. Stored files depend on every constant here,

@@ -74,7 +74,7 @@ def advance(contexts: Contexts, window: Window, matches: Matches) -> Vector:
     _remember(contexts.after_pair, before & 0xFFFF, byte)
     situation.guess = _guess(contexts, matches, head.recent)
     share = np.int64(_NOT_TEXT[np.uint64(byte)]) << _SHARE_BITS
-    situation.binary_share += share - situation.binary_share >> _AVERAGING_BITS
+    situation.binary_share += (share - situation.binary_share) >> _AVERAGING_BITS
     if situation.binary_share > _BINARY_SHARE:
         situation.mode = BINARY
         stride.observe(contexts.stride, head.position, byte)
@@ -90,7 +90,7 @@ def advance(contexts: Contexts, window: Window, matches: Matches) -> Vector:
 
 @inline
 def _remember(followers: Int32s, context: int, byte: int) -> None:
-    followers[np.uint64(context)] = followers[np.uint64(context)] << 8 & 0xFFFF | byte
+    followers[np.uint64(context)] = ((followers[np.uint64(context)] << 8) & 0xFFFF) | byte
 
 
 @inline
@@ -111,7 +111,7 @@ def _text_views(contexts: Contexts, window: Window, matches: Matches) -> Vector:
     above = byte_at(window, place_above) if place_above < reading.line_start else 0
     situation.layout = min(column, _LAST_COLUMN)
     situation.setting = reading.classes & 0xFF
-    token = reading.word ^ byte << 8  # the word so far or, between words, the latest byte
+    token = reading.word ^ (byte << 8)  # the word so far or, between words, the latest byte
     word_pair = join(reading.last_word, token)
     views = (
         *_orders(recent),
@@ -122,8 +122,8 @@ def _text_views(contexts: Contexts, window: Window, matches: Matches) -> Vector:
         join(reading.punctuation & 0xFF_FFFF, token),  # and the last three marks
         join(contexts.text.openers[np.uint64(reading.depth)], token),
         reading.classes & 0xFF_FFFF_FFFF,  # the last ten
-        situation.layout << 16 | above << 8 | reading.classes & 0xF,
-        contexts.after_pair[np.uint64(recent & 0xFFFF)] << 8 | byte,
+        (situation.layout << 16) | (above << 8) | (reading.classes & 0xF),
+        (contexts.after_pair[np.uint64(recent & 0xFFFF)] << 8) | byte,
         join(matches.found[SHORT].expected, matches.found[LONG].expected),
     )
     return lanes.from_scalars(views, np.int64)
@@ -137,7 +137,7 @@ def _binary_views(contexts: Contexts, window: Window) -> Vector:
     column = position - length * bits.unsigned_divide(position, length)
     above = byte_at(window, position - length)
     situation.layout = above
-    situation.setting = recent >> 8 & 0xFF
+    situation.setting = (recent >> 8) & 0xFF
     views = (
         *_orders(recent),
         # With gaps, which skip the operands of instructions and the low bytes of numbers.
@@ -145,12 +145,12 @@ def _binary_views(contexts: Contexts, window: Window) -> Vector:
         recent & 0xFF_FF00,
         recent & 0xFFFF_0000,
         recent & 0xFF_00FF,
-        (position & 7) << 16 | recent >> 48 & 0xFF00 | byte,  # for tables of 8-byte words
-        length << 24 | column << 8 | byte,
-        length << 16 | above << 8 | byte_at(window, position - 2 * length),
-        above << 16 | byte_at(window, position - length + 1) << 8 | byte,
-        contexts.after_byte[np.uint64(byte)] << 8 | byte,
-        situation.guess << 8 | byte,
+        ((position & 7) << 16) | ((recent >> 48) & 0xFF00) | byte,  # for tables of 8-byte words
+        (length << 24) | (column << 8) | byte,
+        (length << 16) | (above << 8) | byte_at(window, position - 2 * length),
+        (above << 16) | (byte_at(window, position - length + 1) << 8) | byte,
+        (contexts.after_byte[np.uint64(byte)] << 8) | byte,
+        (situation.guess << 8) | byte,
     )
     return lanes.from_scalars(views, np.int64)
 

@@ -19,4 +19,4 @@ def join(first: Any, second: Any) -> Any:
 @inline
 def scramble(value: Any) -> Any:
     """Make the high half depend on every bit of `value`."""
-    return wrapping.multiply(value ^ value >> 32 & 0xFFFF_FFFF, _SCRAMBLER)
+    return wrapping.multiply(value ^ ((value >> 32) & 0xFFFF_FFFF), _SCRAMBLER)

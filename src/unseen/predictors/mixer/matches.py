@@ -68,9 +68,9 @@ def advance(matches: Matches, window: Window, byte: int) -> None:
         alive = _follow(match, byte)
         alive |= _take_candidate(match, window, _LONG_BYTES if model == LONG else _SHORT_BYTES)
         match.expected = byte_at(window, match.position) if alive else NO_BYTE
-        short_key = head.recent & (1 << 8 * _SHORT_BYTES) - 1
+        short_key = head.recent & ((1 << (8 * _SHORT_BYTES)) - 1)
         key = join(head.older, head.recent) if model == LONG else short_key
-        match.entry = scramble(key) >> 40 & len(matches.positions) - 1
+        match.entry = (scramble(key) >> 40) & (len(matches.positions) - 1)
         bits.prefetch(matches.positions, match.entry)
 
 

@@ -11,12 +11,12 @@ from unseen.kernels.dispatch import implements
 from unseen.kernels.vectors import Vector
 from unseen.predictors.compiled.state import CompiledState, predict
 from unseen.predictors.mixer import (
+    apm,
     contexts,
-    estimates,
-    final_map,
+    match_bypass,
     matches,
-    shortcut,
     slots,
+    state_map,
     weights,
     window,
 )
@@ -39,12 +39,12 @@ class Mixer(NamedTuple):
     tree: Tree
     window: window.Window
     matches: matches.Matches
-    shortcut: shortcut.Shortcut
+    bypass: match_bypass.Bypass
     contexts: contexts.Contexts
     slots: slots.Slots
-    estimates: estimates.Estimates
+    state_map: state_map.StateMap
     weights: weights.Weights
-    final_map: final_map.FinalMap
+    apm: apm.Apm
 
 
 class MixerState(CompiledState):
@@ -54,12 +54,12 @@ class MixerState(CompiledState):
             new_tree(shape),
             window.new_window(window_size),
             matches.new_matches(min(_INDEX_ENTRIES * window_size, _MOST_INDEX_ENTRIES)),
-            shortcut.new_shortcut(),
+            match_bypass.new_bypass(),
             contexts.new_contexts(),
             slots.new_slots(min(_SLOT_BYTES * window_size, _MOST_SLOT_BYTES)),
-            estimates.new_estimates(),
+            state_map.new_state_map(),
             weights.new_weights(),
-            final_map.new_final_map(),
+            apm.new_apm(),
         )
 
     def reserve(self, wanted: int) -> tuple[Mixer, int]:
@@ -69,11 +69,11 @@ class MixerState(CompiledState):
 @implements(code_symbol, Mixer)
 def _code_and_learn(mixer: Mixer, channel: Channel, symbol: int) -> int:
     long, recent = mixer.matches.found[LONG], mixer.window.head[0].recent
-    was_open = shortcut.is_open(mixer.shortcut, long, recent)
+    was_open = match_bypass.is_open(mixer.bypass, long, recent)
     byte = predict(mixer, channel, symbol)
     was_mixed = not (was_open and byte == long.expected)
 
-    shortcut.learn(mixer.shortcut, long, recent, byte, was_open)
+    match_bypass.learn(mixer.bypass, long, recent, byte, was_open)
     window.append(mixer.window, byte)
     matches.advance(mixer.matches, mixer.window, byte)
     hashes = contexts.advance(mixer.contexts, mixer.window, mixer.matches)
@@ -88,15 +88,15 @@ def _code_and_learn(mixer: Mixer, channel: Channel, symbol: int) -> int:
 @implements(predict, Mixer)
 def _code(mixer: Mixer, channel: Channel, symbol: int) -> int:
     long = mixer.matches.found[LONG]
-    is_open = shortcut.is_open(mixer.shortcut, long, mixer.window.head[0].recent)
-    if is_open and shortcut.goes_on(mixer.shortcut, long, channel, symbol):
+    is_open = match_bypass.is_open(mixer.bypass, long, mixer.window.head[0].recent)
+    if is_open and match_bypass.goes_on(mixer.bypass, long, channel, symbol):
         return int(long.expected)
     return _walk(mixer, channel, symbol, is_open)
 
 
 @inline
 def _walk(mixer: Mixer, channel: Channel, symbol: int, match_failed: bool) -> int:
-    """Code a byte down the tree. After a failed short cut, the expected byte is ruled out."""
+    """Code a byte down the tree. After a failed bypass, the expected byte is ruled out."""
     tree, situation = mixer.tree, mixer.contexts.situation[0]
     mode, layout, setting = situation.mode, situation.layout, situation.setting
     last = mixer.window.head[0].recent & 0xFF
@@ -111,9 +111,9 @@ def _walk(mixer: Mixer, channel: Channel, symbol: int, match_failed: bool) -> in
         if seat == TOP_SEAT:
             cluster += 1
             slots.fetch(mixer.slots, cluster, vectors.load(mixer.contexts.hashes, 0, LANES), node)
-        final_map.prefetch(mixer.final_map, last, node)
+        apm.prefetch(mixer.apm, last, node)
         states = slots.states_at(mixer.slots, cluster, seat)
-        inputs = estimates.estimate(mixer.estimates, step, mode, states)
+        inputs = state_map.estimate(mixer.state_map, step, mode, states)
         short_vote, long_vote = matches.vote(short_byte, node), matches.vote(long_byte, node)
         selectors = (
             node,
@@ -125,7 +125,7 @@ def _walk(mixer: Mixer, channel: Channel, symbol: int, match_failed: bool) -> in
             matches.selector(long_grade, long_vote, short_vote),
         )
         log_odds = weights.mix(mixer.weights, step, mode, selectors, inputs)
-        probability = final_map.refine(mixer.final_map, step, last, node, log_odds)
+        probability = apm.refine(mixer.apm, step, last, node, log_odds)
         if node == settled_node:
             bit = int(long_byte < node)
         else:
@@ -157,17 +157,17 @@ def _prefetch_slots(mixer: Mixer, hashes: Vector) -> None:
 @inline
 def _learn(mixer: Mixer, byte: int) -> None:
     """Go down the tree again, and teach each part the answers to the steps that `_walk` took."""
-    dither = mixer.window.head[0].position * _DITHER_STEP & 0xFF
+    dither = (mixer.window.head[0].position * _DITHER_STEP) & 0xFF
     node, step, cluster = mixer.tree.root, 0, -1
     while node != LEAF:
         seat, bit = mixer.tree.seats[np.uint64(node)], int(byte >= node)
         cluster += int(seat == TOP_SEAT)
-        states = estimates.next_states(mixer.estimates, step, bit)
+        states = state_map.next_states(mixer.state_map, step, bit)
         slots.set_states(mixer.slots, cluster, seat, states)
-        if abs(final_map.error(mixer.final_map, step, bit)) > _NEGLIGIBLE_ERROR:
-            estimates.learn(mixer.estimates, step, bit, dither)
+        if abs(apm.error(mixer.apm, step, bit)) > _NEGLIGIBLE_ERROR:
+            state_map.learn(mixer.state_map, step, bit, dither)
             weights.learn(mixer.weights, step, bit)
-            final_map.learn(mixer.final_map, step, bit)
+            apm.learn(mixer.apm, step, bit)
         node, step = int(mixer.tree.children[np.uint64(2 * node + bit)]), step + 1
     for opened in range(cluster + 1):
         slots.write_back(mixer.slots, opened)

@@ -3,11 +3,10 @@
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Self
 
-from unseen.coders import as_symbols
+from unseen.coders import State, as_alphabet
 from unseen.core import whole_number
 from unseen.predictors.mixer.tree import SHAPE_BYTES, even_shape, fitted_shape
 from unseen.predictors.predictor import Predictor
-from unseen.predictors.state import State
 
 _LEAST_WINDOW, _MOST_WINDOW = 2**16, 2**30
 
@@ -20,9 +19,11 @@ class ContextMixer(Predictor):
 
     Parameters
     ----------
-    window
+    window : int, default 2**22
         How many bytes it can look back for a match; it is rounded up to a power of two, and to
         2^16. Its tables take 68 times as much memory, but no more than 280 MB.
+    shape : bytes, optional
+        The tree that splits a byte into decisions; by default, into its bits. See `fitted_to`.
 
     Examples
     --------
@@ -32,7 +33,6 @@ class ContextMixer(Predictor):
 
     window: int = 2**22
     _: KW_ONLY
-    #: Of the tree that splits a byte into decisions.
     shape: bytes = field(default_factory=even_shape, repr=False)
     SHAPE_BYTES: ClassVar[int] = SHAPE_BYTES
 
@@ -46,7 +46,7 @@ class ContextMixer(Predictor):
 
         It has peeked at the data, so a decoder must be told its `shape`.
         """
-        symbols = as_symbols(data, 256)
+        symbols = as_alphabet(256).to_sequence(data)
         return cls(len(symbols), shape=fitted_shape(symbols))
 
     def start(self) -> State:

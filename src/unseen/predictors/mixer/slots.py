@@ -52,7 +52,7 @@ def _locate(slots: Slots, contexts: Vector, top: int) -> tuple[Vector, Vector]:
     """Return each context's bucket and check, for the cluster under the node `top`."""
     # A context's clusters all lie in one page of memory, which is quicker to reach a second time.
     offset = top % _SPREAD * _BUCKET_BYTES
-    buckets = (vectors.convert(contexts >> 26, np.int32) ^ offset) & slots.size - _BUCKET_BYTES
+    buckets = (vectors.convert(contexts >> 26, np.int32) ^ offset) & (slots.size - _BUCKET_BYTES)
     return buckets, (vectors.convert(contexts >> 56, np.int32) ^ top) & 0xFF
 
 
@@ -71,7 +71,7 @@ def fetch(slots: Slots, cluster: int, contexts: Vector, top: int) -> None:
     heads = squares.columns(squares.load_rows(slots.table, buckets, np.int32), _SLOT_WORDS)
     chosen, least_loss = buckets, vectors.splat(0x100, np.int32, LANES)
     for way in range(_WAYS):
-        loss = vectors.where(heads[way] & 0xFF == checks, _OWN_SLOT, heads[way] >> 8 & 0xFF)
+        loss = vectors.where((heads[way] & 0xFF) == checks, _OWN_SLOT, (heads[way] >> 8) & 0xFF)
         chosen = vectors.where(loss < least_loss, buckets + way * _SLOT_BYTES, chosen)
         least_loss = vectors.minimum(loss, least_loss)
     sources = vectors.where(least_loss == _OWN_SLOT, chosen, slots.size)

@@ -62,19 +62,19 @@ def observe(text: Text, position: int, byte: int) -> None:
     """Take in `byte`, after which the next will stand at `position`."""
     reading = text.reading[0]
     byte_class = _CLASSES[np.uint64(byte)]
-    if byte_class != reading.classes & _CLASS_MASK:
-        reading.classes = reading.classes << _CLASS_BITS | byte_class
+    if byte_class != (reading.classes & _CLASS_MASK):
+        reading.classes = (reading.classes << _CLASS_BITS) | byte_class
     if byte_class <= _UPPER:
         reading.word = join(reading.word, byte | _LOWER_CASE_BIT)
         return
     if reading.word:
         reading.word, reading.last_word, reading.word_before = 0, reading.word, reading.last_word
     if byte_class > _SPACE:
-        reading.punctuation = reading.punctuation << 8 | byte
+        reading.punctuation = (reading.punctuation << 8) | byte
     if byte_class == _LINE_END:
         reading.line_start, reading.last_line_start = position, reading.line_start
     elif byte_class == _OPENING:
-        reading.depth = reading.depth + 1 & _DEPTHS - 1
+        reading.depth = (reading.depth + 1) & (_DEPTHS - 1)
         text.openers[reading.depth] = join(reading.last_word, byte)
     elif byte_class == _CLOSING:
-        reading.depth = reading.depth - 1 & _DEPTHS - 1
+        reading.depth = (reading.depth - 1) & (_DEPTHS - 1)

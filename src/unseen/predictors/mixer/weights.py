@@ -29,17 +29,17 @@ _FIRST_WEIGHT = (3 << _KEPT_BITS) // LANES
 # A weight moves by its input times the pull, which is the error times the rate; each product is
 # rounded to this many bits fewer.
 _PULL_BITS = 9
-_ROUNDING = 1 << _PULL_BITS - 1
-# A row's rate falls from 344 to 26, a little with every 64 lessons.
-_LESSON_BITS = 6
+_ROUNDING = 1 << (_PULL_BITS - 1)
+# A row's rate falls from 344 to 26, a little with every 64 updates.
+_UPDATE_BITS = 6
 _RATES = (24 + 320 * 8 // (np.arange(1024) + 8)).astype(np.int16)
-_MOST_LESSONS = (len(_RATES) << _LESSON_BITS) - 1
+_MOST_UPDATES = (len(_RATES) << _UPDATE_BITS) - 1
 
 
 class Weights(NamedTuple):
     rows: Int32s
     #: How often each row has learnt.
-    lessons: Int32s
+    updates: Int32s
     #: For each step of the byte: the rows that were used, the inputs, and the mixed log-odds.
     chosen: Int32s
     inputs: Int32s
@@ -60,7 +60,7 @@ def mix(weights: Weights, step: int, mode: int, selectors: tuple[int, ...], inpu
         row = choice * _DEPTHS + min(step, _DEPTHS - 1)
         weights.chosen[np.uint64(step * _SETS + number)] = row
         summed += vectors.load(weights.rows, row * LANES, LANES)
-    log_odds = limited(vectors.total((summed >> _KEPT_BITS - _USED_BITS) * inputs) >> _USED_BITS)
+    log_odds = limited(vectors.total((summed >> (_KEPT_BITS - _USED_BITS)) * inputs) >> _USED_BITS)
     vectors.store(weights.inputs, step * LANES, inputs)
     weights.given[np.uint64(step)] = log_odds
     return log_odds
@@ -72,8 +72,8 @@ def learn(weights: Weights, step: int, bit: int) -> None:
     inputs = vectors.load(weights.inputs, step * LANES, LANES)
     for number in range(_SETS):
         row = weights.chosen[np.uint64(step * _SETS + number)]
-        lessons = weights.lessons[np.uint64(row)]
-        weights.lessons[np.uint64(row)] = min(lessons + 1, _MOST_LESSONS)
-        pull = error * _RATES[np.uint64(lessons >> _LESSON_BITS)] + _ROUNDING >> _PULL_BITS
+        updates = weights.updates[np.uint64(row)]
+        weights.updates[np.uint64(row)] = min(updates + 1, _MOST_UPDATES)
+        pull = (error * _RATES[np.uint64(updates >> _UPDATE_BITS)] + _ROUNDING) >> _PULL_BITS
         old = vectors.load(weights.rows, row * LANES, LANES)
-        vectors.store(weights.rows, row * LANES, old + (inputs * pull + _ROUNDING >> _PULL_BITS))
+        vectors.store(weights.rows, row * LANES, old + ((inputs * pull + _ROUNDING) >> _PULL_BITS))

@@ -32,8 +32,8 @@ def append(window: Window, byte: int) -> None:
     head = window.head[0]
     window.ring[np.uint64(COMPARED_BYTES + (head.position & window.mask))] = byte
     head.position += 1
-    head.older = head.older << 8 | bits.shift_right(head.recent, 56)
-    head.recent = head.recent << 8 | byte
+    head.older = (head.older << 8) | bits.shift_right(head.recent, 56)
+    head.recent = (head.recent << 8) | byte
 
 
 @inline

@@ -1,0 +1,1 @@
+"""Asymmetric numeral systems: last in, first out, for fixed models."""

@@ -1,0 +1,1 @@
+"""Huffman codes: whole bits for each symbol."""

@@ -1,0 +1,1 @@
+"""Fixed models, whose distributions are all given in advance. They know nothing of coders."""

@@ -1,0 +1,1 @@
+"""The range coder: first in, first out, for every model."""
