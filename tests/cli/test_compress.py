@@ -68,7 +68,7 @@ def test_nothing_is_overwritten_without_force(run, book):
 def test_not_even_force_replaces_the_input(run, book):
     Path("link").symlink_to(book)
     for output in ("book", "link"):
-        assert "the input itself" in run("compress", "-f", book, "-o", output).stderr
+        assert "is an input" in run("compress", "-f", book, "-o", output).stderr
     assert book.read_bytes() == TEXT
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from numba.types import BaseTuple
 
 _ROOT = Path(__file__).parents[1]
-_IMPORT = re.compile(rb"(?:from|import) unseen\.(\w+)|from unseen import (\([^)]*|.*)")
+_IMPORT = re.compile(rb"^ *(?:from|import) unseen(?:\.(\w+)| import (\([^)]*|.*))", re.MULTILINE)
 
 
 class _Package(NamedTuple):

@@ -11,12 +11,11 @@ import numpy as np
 from unseen.core import Bytes, Ints
 from unseen.counting.table import keys
 from unseen.counting.table.tally import Tally
-from unseen.kernels.bits import integer_at, leading_zeros, load_word, shift_right, store_word
+from unseen.kernels.bits import load_word, shift_right, store_word
 from unseen.kernels.compile import inline, kernel
+from unseen.kernels.varint import read_varint, varint_size, write_varint
 
 _KEY_BYTES = 2 * keys.WORD_BYTES
-_VARINT_BITS = 7
-_VARINT_MORE = 1 << _VARINT_BITS
 
 
 def pack_parts(tally: Tally, bits: int, seed: int) -> tuple[Bytes, Ints]:
@@ -52,31 +51,13 @@ def _numbers(kind: Any, length: int) -> tuple[int, int, int, int]:
     return kind["count"], kind["first"], kind["last"] - kind["first"], length
 
 
-@inline
-def _write_varint(packed: Bytes, place: int, number: int) -> int:
-    while number >= _VARINT_MORE:
-        packed[np.uint64(place)] = number | _VARINT_MORE
-        place, number = place + 1, number >> _VARINT_BITS
-    packed[np.uint64(place)] = number
-    return place + 1
-
-
-@inline
-def _read_varint(packed: Bytes, place: int) -> tuple[int, int]:
-    number = shift = 0
-    while integer_at(packed, place) >= _VARINT_MORE:
-        number |= (integer_at(packed, place) - _VARINT_MORE) << shift
-        place, shift = place + 1, shift + _VARINT_BITS
-    return number | integer_at(packed, place) << shift, place + 1
-
-
 @kernel
 def _measure(tally: Tally, bits: int, seed: int, sizes: Ints) -> None:
     for kind in tally.kinds:
         part, length = _part(kind, bits, seed), _long_token(kind, tally.text)[1]
         size = length if length else _KEY_BYTES
         for number in _numbers(kind, length):
-            size += (63 - leading_zeros(number | 1)) // _VARINT_BITS + 1
+            size += varint_size(number)
         sizes[part] += size
 
 
@@ -87,7 +68,7 @@ def _pack(tally: Tally, bits: int, seed: int, places: Ints, packed: Bytes) -> No
         start, length = _long_token(kind, tally.text)
         place = places[part]
         for number in _numbers(kind, length):
-            place = _write_varint(packed, place, number)
+            place = write_varint(packed, place, number)
         if length:
             keys.copy_long(tally.text, start, length, packed, place)
         else:
@@ -101,10 +82,10 @@ def _unpack(packed: Bytes, tally: Tally, seed: int) -> int:
     place = stored = found = 0
     while place < len(packed):
         kind = tally.kinds[found]
-        kind["count"], place = _read_varint(packed, place)
-        kind["first"], place = _read_varint(packed, place)
-        span, place = _read_varint(packed, place)
-        length, place = _read_varint(packed, place)
+        kind["count"], place = read_varint(packed, place)
+        kind["first"], place = read_varint(packed, place)
+        span, place = read_varint(packed, place)
+        length, place = read_varint(packed, place)
         kind["last"] = kind["first"] + span
         if length:
             kind["head"] = keys.token_key(packed, place, length, seed)[0]
