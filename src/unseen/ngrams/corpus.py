@@ -44,7 +44,7 @@ class Tokenization(NamedTuple):
         return _split(self.tokenizer(), line.encode(errors=KEEP_STRAYS) + b"\n")
 
 
-class Batch(NamedTuple):
+class Numbered(NamedTuple):
     """Whole sentences. Each has `END` after its words, and nothing before them."""
 
     ids: Ids
@@ -57,18 +57,18 @@ def read_batches(
     number: Callable[[Tokens], Ids],
     encoding: str | None = None,
     progress: Progress | None = None,
-) -> Iterator[Batch]:
+) -> Iterator[Numbered]:
     """Cut a text into tokens on all cores, and `number` them in reading order."""
     named = named_tokens(text, tokenization, encoding, progress)
     for name, parts in groupby(named, key=itemgetter(0)):
         unit, line = "sentence" if name is _IN_MEMORY else "line", 1
         for _, tokens in parts:
-            batch = as_batch(number(tokens), tokens, f"{name}, {unit}", line)
+            batch = as_numbered(number(tokens), tokens, f"{name}, {unit}", line)
             line += int(np.count_nonzero(batch.ids == END))
             yield batch
 
 
-def as_batch(ids: Ids, tokens: Tokens, where: str, first_line: int = 1) -> Batch:
+def as_numbered(ids: Ids, tokens: Tokens, where: str, first_line: int = 1) -> Numbered:
     """End each line with `END`. Markers around a line are dropped, and others refused."""
     is_line_end = ids == LINE_END
     marked = np.flatnonzero((ids == START) | (ids == END))
@@ -83,9 +83,9 @@ def as_batch(ids: Ids, tokens: Tokens, where: str, first_line: int = 1) -> Batch
             )
     ids[is_line_end] = END
     if not len(marked):
-        return Batch(ids, tokens)
+        return Numbered(ids, tokens)
     unmarked = Tokens.cut(tokens.text, np.delete(tokens.edges, marked, axis=0))
-    return Batch(np.delete(ids, marked), unmarked)
+    return Numbered(np.delete(ids, marked), unmarked)
 
 
 def named_tokens(

@@ -17,7 +17,15 @@ from unseen.core import (
     map_on_threads,
     whole_number,
 )
-from unseen.ngrams.corpus import Batch, Path, Text, Tokenization, as_batch, describe, read_batches
+from unseen.ngrams.corpus import (
+    Numbered,
+    Path,
+    Text,
+    Tokenization,
+    as_numbered,
+    describe,
+    read_batches,
+)
 from unseen.ngrams.scoring import TABLES, Score, Scored, score_ids
 from unseen.ngrams.trie import Trie
 from unseen.ngrams.words import END, START, Ids, Lexicon
@@ -196,11 +204,11 @@ class Model(Predictor):
 
     def _ids(self, sentence: Sentence) -> Ids:
         tokens = self._tokenization.sentence(sentence)
-        return as_batch(self._lexicon.find(tokens), tokens, "Sentence").ids
+        return as_numbered(self._lexicon.find(tokens), tokens, "Sentence").ids
 
     def _batches(
         self, text: Text, encoding: str | None, progress: Progress | None = None
-    ) -> Iterator[Batch]:
+    ) -> Iterator[Numbered]:
         batches = read_batches(text, self._tokenization, self._lexicon.find, encoding, progress)
         first = next(batches, None)
         if first is None:
@@ -211,11 +219,11 @@ class Model(Predictor):
     def _scored(
         self,
         text: Text,
-        finish: Callable[[Scored, Batch], _Result],
+        finish: Callable[[Scored, Numbered], _Result],
         encoding: str | None,
         progress: Progress | None = None,
     ) -> Iterator[_Result]:
-        def score(batch: Batch) -> _Result:
+        def score(batch: Numbered) -> _Result:
             return finish(score_ids(self._trie, batch.ids), batch)
 
         return map_on_threads(score, self._batches(text, encoding, progress), available_cores())

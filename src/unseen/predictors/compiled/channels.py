@@ -23,7 +23,7 @@ _FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_MIXER = 0x94D049BB133111EB - 2**64
 
 
-class Sampler(NamedTuple):
+class SamplingChannel(NamedTuple):
     """Takes each decision at random."""
 
     state: Record
@@ -54,18 +54,18 @@ def choose_uniform(channel: Channel, value: int, largest: int) -> int:
     return first + code_uniform(channel, value - first, largest - first)
 
 
-@implements(decoding, Sampler)
-def _is_decoding(sampler: Sampler) -> bool:
+@implements(decoding, SamplingChannel)
+def _is_decoding(sampler: SamplingChannel) -> bool:
     return True
 
 
-@implements(narrow, Sampler)
-def _forget_interval(sampler: Sampler, start: int, size: int, total: int) -> None:
+@implements(narrow, SamplingChannel)
+def _forget_interval(sampler: SamplingChannel, start: int, size: int, total: int) -> None:
     pass
 
 
-@implements(peek, Sampler)
-def _random_point(sampler: Sampler, total: int) -> int:
+@implements(peek, SamplingChannel)
+def _random_point(sampler: SamplingChannel, total: int) -> int:
     sampler.state.counter = word = wrapping.add(sampler.state.counter, _GOLDEN_STEP)
     word = wrapping.multiply(word ^ bits.shift_right(word, 30), _FIRST_MIXER)
     word = wrapping.multiply(word ^ bits.shift_right(word, 27), _SECOND_MIXER)

@@ -22,7 +22,7 @@ from unseen.kernels.binding import KernelByKind, step_kernel
 from unseen.kernels.compile import inline, kernel
 from unseen.kernels.memory import aligned_zeros
 from unseen.kernels.records import Record, local_copy
-from unseen.predictors.compiled.channels import RANDOM_STATE, Sampler
+from unseen.predictors.compiled.channels import RANDOM_STATE, SamplingChannel
 
 #: A table that grows has room for at least this many symbols, if so many are wanted.
 LEAST_BATCH = 1024
@@ -116,6 +116,6 @@ def _learn(tables: Any, symbol: int) -> None:
 
 @kernel
 def _draw_sequence(tables: Any, random_state: Record, symbols: Symbols) -> None:
-    sampler = Sampler(random_state[0])
+    sampler = SamplingChannel(random_state[0])
     for index in range(len(symbols)):
         symbols[index] = code_symbol(tables, sampler, 0)

@@ -14,7 +14,7 @@ import pyarrow as pa
 from unseen import counting
 from unseen.core import InputError, Ints
 from unseen.readers.sequencing import bam
-from unseen.readers.sequencing.columns import Batch, to_arrow
+from unseen.readers.sequencing.columns import ArrowBatch, to_arrow
 from unseen.readers.sequencing.formats import locating_faults
 
 NO_SAMPLE = -1
@@ -40,7 +40,7 @@ class Alignments:
         self.headers: list[str] = []
         self.totals: Counter[str] = Counter()
 
-    def read(self, stream: IO[bytes], name: str, take: Callable[[Batch], None]) -> None:
+    def read(self, stream: IO[bytes], name: str, take: Callable[[ArrowBatch], None]) -> None:
         """Give `take` the batches of a BAM stream, on a thread beside the one that decompresses."""
         file = _File(self, stream, name)
         blocks = locating_faults(iter(partial(stream.read, _READ_BYTES), b""), file.records)
@@ -70,7 +70,7 @@ class _File:
         self._lookup = bam.Lookup(references, tags, np.empty((len(tags), 2), np.int64))
         self._values, self._sample_of_value = counting.Vocabulary(), np.empty(0, np.int32)
 
-    def decode(self, blocks: list[bytes]) -> Batch:
+    def decode(self, blocks: list[bytes]) -> ArrowBatch:
         """Make a batch of the records that end in these blocks."""
         rows, found = bam.Rows.with_room(sum(map(len, [self._unfinished, *blocks]))), 0
         for block in blocks:

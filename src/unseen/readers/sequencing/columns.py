@@ -13,7 +13,7 @@ from unseen.core import explaining_full_disk, scratch_file
 from unseen.readers.sequencing.bam import Strings
 
 #: An Arrow record batch.
-Batch = Any
+ArrowBatch = Any
 
 
 def to_arrow(column: Any, size: int | None = None) -> Any:
@@ -31,11 +31,11 @@ def strings(texts: list[bytes]) -> Any:
     return to_arrow(Strings(starts, np.frombuffer(b"".join(texts), np.uint8)))
 
 
-def numbers(batch: Batch, name: str) -> Any:
+def numbers(batch: ArrowBatch, name: str) -> Any:
     return np.from_dlpack(batch[name])
 
 
-def take(batch: Batch, rows: Any) -> Batch:
+def take(batch: ArrowBatch, rows: Any) -> ArrowBatch:
     """Keep the rows with these indices, or those marked in a mask."""
     return batch.take(to_arrow(np.flatnonzero(rows) if rows.dtype == bool else rows))
 
@@ -46,11 +46,11 @@ class Spool:
     def __init__(self, held_bytes: int) -> None:
         self.size = 0
         self._held_bytes = held_bytes
-        self._held: list[Batch] = []
+        self._held: list[ArrowBatch] = []
         self._file: IO[bytes] | None = None
         self._written: list[tuple[int, Any]] = []
 
-    def append(self, batch: Batch) -> None:
+    def append(self, batch: ArrowBatch) -> None:
         self.size += batch.nbytes
         if self.size <= self._held_bytes:
             self._held.append(batch)
@@ -60,7 +60,7 @@ class Spool:
             self._written.append((self._file.write(batch.serialize()), batch.schema))
             self._file.flush()
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[ArrowBatch]:
         yield from self._held
         if self._file:
             self._file.seek(0)

@@ -12,7 +12,7 @@ from unseen import counting
 from unseen.core import Ints
 from unseen.kernels.compile import kernel
 from unseen.readers.sequencing.bam import NO_MATE
-from unseen.readers.sequencing.columns import Batch, Spool, numbers, take, to_arrow
+from unseen.readers.sequencing.columns import ArrowBatch, Spool, numbers, take, to_arrow
 
 _UNMATCHED = -1
 
@@ -23,16 +23,16 @@ class Mates:
     A fragment is a pair with its `low` and `high` end, or a lone read, whose `low` is `NO_MATE`.
     """
 
-    def __init__(self, emit: Callable[[Batch], None], held_bytes: int) -> None:
+    def __init__(self, emit: Callable[[ArrowBatch], None], held_bytes: int) -> None:
         self._emit, self._held_bytes = emit, held_bytes
         #: Those that found no mate in the last round, and then those that have come since.
-        self._reads: list[Batch] = []
+        self._reads: list[ArrowBatch] = []
         self._names = counting.Vocabulary()
         self._far = Spool(held_bytes=0)
         #: The number of reads whose mates are not in the file.
         self.orphans = 0
 
-    def add(self, reads: Batch) -> None:
+    def add(self, reads: ArrowBatch) -> None:
         self._reads.append(reads)
         # Waiting for as many new reads as old ones keeps the work linear in a shuffled file.
         if sum(map(len, self._reads)) >= 2 * len(self._reads[0]):
@@ -51,7 +51,7 @@ class Mates:
                     self.orphans += len(orphans)
                     self._emit(_fragments(orphans, numbers(orphans, "mate_end")))
 
-    def _join(self, batches: list[Batch]) -> Batch:
+    def _join(self, batches: list[ArrowBatch]) -> ArrowBatch:
         """Emit the pairs and lone reads, and return the reads that still wait for their mates."""
         reads = pa.concat_batches(batches)
         names = self._names.add(counting.arrow_tokens(reads["name"]))
@@ -63,11 +63,11 @@ class Mates:
         return take(reads, waiting[waiting != _UNMATCHED])
 
 
-def _share(reads: Batch, share: int, shares: int) -> Batch:
+def _share(reads: ArrowBatch, share: int, shares: int) -> ArrowBatch:
     return take(reads, counting.arrow_tokens(reads["name"]).keys["hash"] // 2**32 % shares == share)
 
 
-def _fragments(reads: Batch, mate_ends: Ints) -> Batch:
+def _fragments(reads: ArrowBatch, mate_ends: Ints) -> ArrowBatch:
     ends = numbers(reads, "end")
     low, high = to_arrow(np.minimum(ends, mate_ends)), to_arrow(np.maximum(ends, mate_ends))
     fragments = reads.select(["sample", "barcodes", "evidence"])

@@ -12,7 +12,7 @@ from unseen import counting
 from unseen.core import InputError, Ints, Origin, memory_budget
 from unseen.readers.sequencing.alignments import NO_SAMPLE, Alignments, read_groups
 from unseen.readers.sequencing.bam import BY_GENE, BY_POSITION, BY_UMI, NO_MATE
-from unseen.readers.sequencing.columns import Batch, Spool, numbers, strings, take
+from unseen.readers.sequencing.columns import ArrowBatch, Spool, numbers, strings, take
 from unseen.readers.sequencing.formats import ALIGNMENTS, recognise
 from unseen.readers.sequencing.htslib import as_bam
 from unseen.readers.sequencing.labels import spell
@@ -50,7 +50,7 @@ class Molecules:
         #: How the files were read. It is known once a batch has been drawn.
         self.origin = Origin()
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[ArrowBatch]:
         """Yield Arrow batches with a row for each item: its `label`, and with `by` its `sample`."""
         with closing(self._fragments):
             for source in self._sources:
@@ -83,7 +83,7 @@ class Molecules:
         mates.finish()
         self._orphans += mates.orphans
 
-    def _keep(self, fragments: Batch) -> None:
+    def _keep(self, fragments: ArrowBatch) -> None:
         if not (has_sample := numbers(fragments, "sample") != NO_SAMPLE).all():
             self._without_sample += int(np.count_nonzero(~has_sample))
             fragments = take(fragments, has_sample)
@@ -152,7 +152,7 @@ class _PairedEnds:
                 matches = (self._keys[places] == keys) & _is_pair(batch)
                 np.maximum.at(self._other_ends, places[matches], numbers(batch, other)[matches])
 
-    def of(self, fragments: Batch) -> tuple[Ints, Ints]:
+    def of(self, fragments: ArrowBatch) -> tuple[Ints, Ints]:
         """Return the ends of each fragment's molecule."""
         (low, high), lone = _ends(fragments), ~_is_pair(fragments)
         other = low.copy()
@@ -160,15 +160,15 @@ class _PairedEnds:
         return np.minimum(other, high), np.maximum(other, high)
 
 
-def _keys(fragments: Batch, end: str) -> Ints:
+def _keys(fragments: ArrowBatch, end: str) -> Ints:
     """Shift the ends by a hash of the sample and barcodes, which a copy must share."""
     hashes = counting.arrow_tokens(fragments["barcodes"]).keys["hash"]
     return numbers(fragments, end) + (hashes | 1) * (2 * numbers(fragments, "sample") + 1)
 
 
-def _ends(fragments: Batch) -> tuple[Ints, Ints]:
+def _ends(fragments: ArrowBatch) -> tuple[Ints, Ints]:
     return numbers(fragments, "low"), numbers(fragments, "high")
 
 
-def _is_pair(fragments: Batch) -> Any:
+def _is_pair(fragments: ArrowBatch) -> Any:
     return numbers(fragments, "low") != NO_MATE
