@@ -3,6 +3,7 @@
 import inspect
 import re
 import textwrap
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -13,13 +14,10 @@ from unseen.cli.main import cli
 FOLDER = Path(__file__).parent
 NOTICE = "<!-- Written by docs/reference.py; edit the docstrings, and run `make docs`. -->"
 
-# Exported for our other packages. They are left out of the manual, so they may change.
-INTERNAL = {
-    *("as_symbols", "symbol_type", "RangeDecoder", "RangeEncoder", "Session", "CompiledState"),
-    *("as_alphabet_size", "as_source", "best_expert_bits", "count_symbols", "Custom", "by_name"),
-    *("log1p_minus", "predict", "rising_excess", "shtarkov_bits", "usual_names", "batches"),
-    *("new_axes", "to_svg", "Sampler", "Trial", "backtest_each", "backtest_table"),
-}
+# In a package's stub, the names after this comment are internal.
+INTERNAL = "# For our other packages."
+# An option that so many commands have in the same words is described once.
+LEAST_SHARING = 3
 # Users receive these, and do not make them.
 RESULTS = {
     *("Model", "Score"),
@@ -35,16 +33,21 @@ def api_page():
     lines += ["`help(unseen.NAME)` gives parameters and examples. Other names are internal.", ""]
     lines += _api_table("unseen", {name: exported[name] for name in exported.keys() - modules})
     for name, module in sorted(modules.items()):
-        members = {member: getattr(module, member) for member in module.__all__}
+        members = {member: getattr(module, member) for member in _public_names(module)}
         lines += _api_table(f"unseen.{name}", members)
     return "\n".join(lines)
+
+
+def _public_names(module):
+    stub = Path(module.__file__).with_suffix(".pyi").read_text()
+    return re.findall(r" as (\w+)", stub.partition(INTERNAL)[0])
 
 
 def _api_table(title, members):
     rows = [
         f"| `{name}{_parameters(member)}` | {_summary(member)} |"
         for name, member in sorted(members.items(), key=lambda pair: (pair[0].lower(), pair[0]))
-        if _is_ours(member) and name not in INTERNAL and "channel" not in member.__module__
+        if _is_ours(member)
     ]
     return [f"## {title}", "", "| Name | What it does |", "|---|---|", *rows, ""]
 
@@ -67,8 +70,16 @@ def _summary(member):
 
 
 def commands_page():
-    commands = dict(_commands(cli))
-    shared = set.intersection(*(_option_rows(commands[name]) for name in ("count", "report")))
+    options = {name: _option_rows(command) for name, command in _commands(cli)}
+    inputs = {row: flag for row, flag in options["count"].items() if row in options["report"]}
+    others = {
+        name: {row: flag for row, flag in own.items() if row not in inputs}
+        if inputs.keys() <= own.keys()
+        else own
+        for name, own in options.items()
+    }
+    uses = Counter(row for own in others.values() for row in own)
+    common = [row for row, times in uses.items() if times >= LEAST_SHARING]
     lines = ["# Command reference", "", NOTICE, ""]
     lines += [
         "Results go to standard output; notes and progress go to standard error. The exit status",
@@ -79,14 +90,18 @@ def commands_page():
         "Commands that read samples take files, globs or standard input, and these options.",
         "[Inputs](inputs.md) explains them.",
         "",
-        *_option_table(commands["count"], shared),
+        *_option_table(inputs),
+        "## Common options",
+        "",
+        *_option_table(common),
     ]
-    for name, command in commands.items():
-        rows = _option_rows(command)
+    for name, command in _commands(cli):
+        shared = [f"`{flag}`" for row, flag in others[name].items() if row in common]
+        if inputs.keys() <= options[name].keys():
+            shared.insert(0, "the [input options](#input-options)")
         lines += [f"## unseen {name}", "", *_help_paragraphs(command)]
-        if shared <= rows:
-            lines += ["It takes the [input options](#input-options).", ""]
-        lines += _option_table(command, rows - shared if shared <= rows else rows)
+        lines += [f"It takes {', '.join(shared)}.", ""] if shared else []
+        lines += _option_table([row for row in others[name] if row not in common])
     return "\n".join(lines)
 
 
@@ -103,7 +118,7 @@ def _commands(group, prefix=""):
 def _help_paragraphs(command):
     for paragraph in inspect.cleandoc(command.help).split("\n\n"):
         if paragraph.startswith("\b"):
-            block = textwrap.dedent(paragraph.removeprefix("\b\n").removeprefix("Examples:\n"))
+            block = textwrap.dedent(re.sub(r"\x08\n(Examples?:\n)?", "", paragraph))
             paragraph = f"```text\n{block}\n```"
         yield from (paragraph, "")
 
@@ -118,17 +133,14 @@ def _option_row(option):
     return f"| `{_cell(usage)}` | {_cell((option.help or '') + default)} |"
 
 
-def _options(command):
-    return [option for option in command.params if isinstance(option, click.Option)]
-
-
 def _option_rows(command):
-    return set(map(_option_row, _options(command)))
+    """Return the table row of each option, with its flag."""
+    options = [option for option in command.params if isinstance(option, click.Option)]
+    return {_option_row(option): option.opts[-1] for option in options}
 
 
-def _option_table(command, wanted):
-    rows = [row for row in map(_option_row, _options(command)) if row in wanted]
-    return ["| Option | Meaning |", "|---|---|", *rows, ""]
+def _option_table(rows):
+    return ["| Option | Meaning |", "|---|---|", *rows, ""] if rows else []
 
 
 def _cell(text):

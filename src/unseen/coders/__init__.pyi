@@ -1,17 +1,4 @@
-from .alphabet import Alphabet as Alphabet
-from .alphabet import Symbols as Symbols
-from .channel import MAX_STEPS as MAX_STEPS
 from .channel import MAX_TOTAL as MAX_TOTAL
-from .channel import SCOUTED as SCOUTED
-from .channel import Channel as Channel
-from .channel import code_bit as code_bit
-from .channel import code_symbol as code_symbol
-from .channel import code_uniform as code_uniform
-from .channel import decoding as decoding
-from .channel import narrow as narrow
-from .channel import peek as peek
-from .channel import predict as predict
-from .channel import scout as scout
 from .codeword import arithmetic_codeword as arithmetic_codeword
 from .decoder import Decoder as Decoder
 from .decoder import decode as decode
@@ -23,12 +10,6 @@ from .kraft import expected_length as expected_length
 from .kraft import implied_distribution as implied_distribution
 from .kraft import kraft_sum as kraft_sum
 from .kraft import shannon_lengths as shannon_lengths
-from .labels import as_alphabet as as_alphabet
-from .labels import split_alphabet as split_alphabet
-from .model import BaseModel as BaseModel
-from .model import Session as Session
-from .model import batches as batches
-from .model import is_distribution as is_distribution
 from .models.categorical import Categorical as Categorical
 from .models.densities import Gaussian as Gaussian
 from .models.densities import Laplace as Laplace
@@ -36,6 +17,29 @@ from .models.densities import Logistic as Logistic
 from .models.gaussian_mixture import GaussianMixture as GaussianMixture
 from .models.own_density import Density as Density
 from .models.uniform import Uniform as Uniform
+from .stack import Stack as Stack
+
+# isort: split
+# For our other packages. They are not in the manual, so they may change.
+from .alphabet import Alphabet as Alphabet
+from .alphabet import Symbols as Symbols
+from .channel import MAX_STEPS as MAX_STEPS
+from .channel import SCOUTED as SCOUTED
+from .channel import Channel as Channel
+from .channel import code_bit as code_bit
+from .channel import code_symbol as code_symbol
+from .channel import code_uniform as code_uniform
+from .channel import decoding as decoding
+from .channel import narrow as narrow
+from .channel import peek as peek
+from .channel import predict as predict
+from .channel import scout as scout
+from .labels import as_alphabet as as_alphabet
+from .labels import split_alphabet as split_alphabet
+from .model import BaseModel as BaseModel
+from .model import Session as Session
+from .model import batches as batches
+from .model import is_distribution as is_distribution
 from .range.coder import RangeDecoder as RangeDecoder
 from .range.coder import RangeEncoder as RangeEncoder
 from .scoring import CERTAIN as CERTAIN
@@ -43,7 +47,6 @@ from .scoring import Scorer as Scorer
 from .scoring import score as score
 from .scoring import score_sequence as score_sequence
 from .scoring import scoring as scoring
-from .stack import Stack as Stack
 from .state import State as State
 from .state import start_own as start_own
 from .state import to_bits as to_bits

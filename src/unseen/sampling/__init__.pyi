@@ -18,5 +18,8 @@ from .populations import zipf_mandelbrot as zipf_mandelbrot
 from .subsampling import split as split
 from .subsampling import subsample as subsample
 from .subsampling import thin as thin
+
+# isort: split
+# For our other packages. They are not in the manual, so they may change.
 from .trials import Sampler as Sampler
 from .trials import Trial as Trial
