@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from unseen import estimators, report
 from unseen.cli.numbers import Amount, Fraction
 from unseen.cli.output import Form, print_note, print_table, print_text
-from unseen.core import InputError, Table
+from unseen.core import InputError, Table, distinct_names
+from unseen.core.table import is_missing
 from unseen.core.words import Words
+from unseen.estimators.between.choices import Adjustment, Equal, Level
 
 if TYPE_CHECKING:
     from unseen.core import Sample
 
+_NOT_ON_SCREEN = "notes", "by", "design"
 
 confidence_option = click.option(
     "--confidence-level",
@@ -30,8 +34,9 @@ curve_method_option = click.option(
 method_option = click.option(
     "--method",
     metavar="NAME",
-    help="chao1 or chao2 gives iNEXT's figures throughout. Others give only the figures that they "
-    "can, such as ace, jack1 and jack2 for richness, or preseq for forecasts.",
+    help="chao1, or chao2 for incidence, gives iNEXT's figures throughout. Others give only "
+    "the figures that they can, such as ace, jack1 and jack2 for richness, or preseq for "
+    "forecasts.",
 )
 population_option = click.option(
     "--population-size",
@@ -43,7 +48,7 @@ population_option = click.option(
 _CONTRAST_OPTIONS = (
     click.option(
         "--level",
-        type=click.Choice(["pooled", "replicate"], case_sensitive=False),
+        type=click.Choice(get_args(Level), case_sensitive=False),
         help="With --group: compare each group's replicates taken together (gamma diversity), or "
         "its typical replicate (alpha).  [default: pooled]",
     ),
@@ -54,12 +59,12 @@ _CONTRAST_OPTIONS = (
     ),
     click.option(
         "--equal",
-        type=click.Choice(["coverage", "effort"], case_sensitive=False),
+        type=click.Choice(get_args(Equal), case_sensitive=False),
         help="With --group: what to make equal.  [default: coverage, or effort if filtered]",
     ),
     click.option(
         "--adjust",
-        type=click.Choice(["holm", "fdr", "none"], case_sensitive=False),
+        type=click.Choice(get_args(Adjustment), case_sensitive=False),
         help="With --group: how p-values allow for the number of pairs.  [default: holm]",
     ),
     click.option(
@@ -87,13 +92,11 @@ def contrast_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def check_groups(samples: Mapping[str, Sample], contrast: Mapping[str, Any]) -> bool:
     """Return whether these are groups to contrast. Refuse a contrast's options if they are not."""
-    from unseen.report import are_groups
-
-    if contrast and not are_groups(samples):
+    if contrast and not report.are_groups(samples):
         raise click.UsageError(
             f"--{next(iter(contrast))} needs two or more groups. Name their column with --group."
         )
-    return are_groups(samples)
+    return report.are_groups(samples)
 
 
 def orders_option(*default: int) -> Any:
@@ -114,54 +117,54 @@ def orders_option(*default: int) -> Any:
     )
 
 
-def print_results(tables: list[Table], samples: Mapping[str, Sample], form: Form) -> None:
+def print_results(
+    tables: list[Table], samples: Mapping[str, Sample], form: Form, **headings: str
+) -> None:
     """Print tables of samples as one. How they were read, and the notes, go to standard error."""
-    from unseen.estimators import stacked
-
-    table = stacked([part.columns for part in tables])
-    notes = list(zip(table["sample"], table["notes"], strict=True))
+    table = estimators.stacked([part.columns for part in tables])
+    notes = sample_notes(table, samples)
     if list(table.columns) == ["sample", "notes"]:
-        raise InputError("\n".join(_gathered(notes, samples)))
+        raise InputError("\n".join(notes))
     print_reading(samples)
-    hidden = {"notes", "by", "design"} | ({"sample"} if len(samples) == 1 else set())
-    print_table(without(table, hidden) if form == "text" else table, form)
+    if form == "text":
+        hidden = ["sample"] if len(samples) == 1 else []
+        table = for_screen(table, samples, hidden, **headings)
+    print_table(table, form)
     print_notes(notes, samples)
 
 
 def print_reading(samples: Mapping[str, Sample]) -> None:
     """Say on standard error how the samples were read."""
-    from unseen.report import reading_notes
-
-    for sentence in reading_notes(sample.origin for sample in samples.values()):
+    for sentence in report.reading_notes(sample.origin for sample in samples.values()):
         print_note(sentence)
 
 
-def print_notes(notes: Iterable[tuple[str, str]], samples: Mapping[str, Sample]) -> None:
-    """Print each note once on standard error, given what each is about."""
-    for note in _gathered(list(notes), samples):
+def sample_notes(table: Table, samples: Mapping[str, Sample]) -> list[str]:
+    """Return each note of a table once, after the samples that it is about."""
+    notes = zip(table["sample"], table["notes"], strict=True)
+    return report.gathered(notes, Words.of(samples.values()))
+
+
+def print_notes(notes: Iterable[str], samples: Mapping[str, Sample]) -> None:
+    """Print notes on standard error, in the words of these samples."""
+    for note in Words.of(samples.values()).translate_all(notes):
         print_note(note)
 
 
 def print_answer(sentences: Iterable[str]) -> None:
     """End a table with what it comes to."""
-    from unseen.report import wrapped
-
-    print_text("".join(f"\n{wrapped(sentence)}" for sentence in sentences))
+    print_text("".join(f"\n{report.wrapped(sentence)}" for sentence in sentences))
 
 
-def without(table: Table, hidden: Collection[str]) -> Table:
-    """Return a table for the screen: without these columns, or any that is blank."""
-    columns = table.columns.items()
-    return Table(
-        {
-            name: cells
-            for name, cells in columns
-            if name not in hidden and any(cell == cell and cell is not None for cell in cells)
-        }
-    )
-
-
-def _gathered(notes: list[tuple[str, str]], samples: Mapping[str, Sample]) -> list[str]:
-    from unseen.report import gathered
-
-    return gathered(notes, Words.of(samples.values()))
+def for_screen(
+    table: Table, samples: Mapping[str, Sample], hidden: Collection[str] = (), **headings: str
+) -> Table:
+    """Return a table without these columns or blank ones, and with other `headings` for some."""
+    headings["sample"] = "group" if report.are_groups(samples) else "sample"
+    shown = {
+        name: cells
+        for name, cells in table.columns.items()
+        if name not in (*hidden, *_NOT_ON_SCREEN) and not all(map(is_missing, cells))
+    }
+    names = distinct_names(headings.get(name, name) for name in shown)
+    return Table(dict(zip(names, shown.values(), strict=True)))

@@ -16,6 +16,7 @@ from unseen.core.incidence import Incidence, UnitTotals
 from unseen.core.origin import Origin
 from unseen.core.profile import Profile
 from unseen.core.recording import Recorded, Recording
+from unseen.core.words import counted
 
 
 class SparseCounts(NamedTuple):
@@ -63,6 +64,9 @@ class Replicates(Recorded, Mapping[Any, Counts]):
     metadata : mapping of name to mapping, optional
         What else is known of each replicate, as ``{"swab 1": {"subject": "A"}}``. `contrast`
         takes its blocks from here. Rows of other names are ignored.
+    origin : Origin, optional
+        How the group was read, and its words for kinds and items. The default is that of the first
+        replicate.
 
     Attributes
     ----------
@@ -144,7 +148,7 @@ class Replicates(Recorded, Mapping[Any, Counts]):
         return len(self._samples)
 
     def __repr__(self) -> str:
-        replicates = f"{len(self):,} replicate{'s' * (len(self) != 1)}"
+        replicates = counted(len(self), "replicate")
         return f"<Replicates: {replicates}, {self.n:,} items of {self.distinct:,} kinds>"
 
 

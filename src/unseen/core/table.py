@@ -6,10 +6,14 @@ import io
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from unseen.core.errors import InputError
 from unseen.core.text import format_number, guard_formula, holds_formula, printable
+
+if TYPE_CHECKING:
+    import pandas
+    import pyarrow
 
 # A notebook or a prompt shows this many rows; `to_text` and `to_csv` give all.
 _PREVIEW_ROWS = 60
@@ -18,6 +22,11 @@ _WIDEST_PADDING = 60
 
 class Table:
     """Named columns of equal length. ``table["name"]`` is a column; iterating gives rows.
+
+    Parameters
+    ----------
+    columns : mapping of name to cells
+        Each is a list or an array. None and NaN stand for a missing cell.
 
     Examples
     --------
@@ -38,7 +47,7 @@ class Table:
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, Any]]) -> Self:
-        """Make a table from one mapping a row. A missing cell is None."""
+        """Make a table from `rows`, each a mapping of column to cell. A missing cell is None."""
         rows = list(rows)
         names = dict.fromkeys(name for row in rows for name in row)
         return cls({name: [row.get(name) for row in rows] for name in names})
@@ -47,7 +56,7 @@ class Table:
         """Return a plain dict of columns."""
         return {name: list(values) for name, values in self.columns.items()}
 
-    def to_arrow(self) -> Any:
+    def to_arrow(self) -> "pyarrow.Table":
         """Return an Arrow table."""
         import pyarrow
 
@@ -58,14 +67,17 @@ class Table:
                 f"Arrow needs one type a column, and valid text ({error}). Use to_dict instead."
             ) from error
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """Return a pandas data frame."""
         import pandas
 
         return pandas.DataFrame(self.columns)
 
     def to_csv(self, *, header: bool = True) -> str:
-        """Return CSV, with numbers in full and no cell that a spreadsheet would run."""
+        """Return CSV with numbers in full, and the names of the columns if `header` is true.
+
+        Text that a spreadsheet would run as a formula gets an apostrophe in front.
+        """
         columns = [_csv_cells(cells) for cells in self.columns.values()]
 
         def write(quoting: Any) -> str:
@@ -125,12 +137,13 @@ class Table:
         return self.to_html()
 
 
-def _is_missing(cell: Any) -> bool:
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is None or NaN."""
     return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
 def _cell_text(cell: Any) -> str:
-    if _is_missing(cell):
+    if is_missing(cell):
         return ""
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return format_number(cell)
@@ -152,6 +165,6 @@ def _csv_cells(cells: list[Any]) -> list[Any]:
     if types == {int} or (types == {str} and not holds_formula(cells)):
         return cells
     return [
-        guard_formula(cell) if isinstance(cell, str) else None if _is_missing(cell) else cell
+        guard_formula(cell) if isinstance(cell, str) else None if is_missing(cell) else cell
         for cell in cells
     ]

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from unseen.core.text import printable
+
 # Fields that count these report a sample's coverage; the others report what it lacks.
 _COUNTED_WITH_COVERAGE = {"species", "asvs", "otus", "taxa", "genera", "clones", "clonotypes"}
 _ORDER_NAMES: dict[float, str] = {1: ", Shannon", 2: ", Simpson"}
+_NAMES_SHOWN = 5
 _GENERAL_WORD = re.compile(r"\b(?:[Kk]inds|[Ii]tems)\b")
 
 
@@ -51,6 +54,11 @@ class Words(NamedTuple):
         return f"distinct {self.kinds}" if self.kinds == self.items else self.kinds
 
     @property
+    def of_kinds(self) -> str:
+        """What some items are, before "that this sample lacks"."""
+        return "ones" if self.kinds == self.items else f"of {self.kinds}"
+
+    @property
     def finds(self) -> str:
         """What a sample's `n` counts."""
         return "incidences" if self.in_units else self.items
@@ -86,7 +94,28 @@ class Words(NamedTuple):
         own |= {general.title(): capital(word) for general, word in own.items()}
         return _GENERAL_WORD.sub(lambda match: own[match[0]], text)
 
+    def translate_all(self, notes: Iterable[str]) -> list[str]:
+        """Translate each of these notes once."""
+        return list(map(self.translate, dict.fromkeys(notes)))
+
 
 def capital(text: str) -> str:
     """Start with a capital, and keep those of "ASVs"."""
     return text[:1].upper() + text[1:]
+
+
+def counted(number: int, noun: str) -> str:
+    """Write a number with a noun whose plural takes an s."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Iterable[Any], most: int = _NAMES_SHOWN) -> str:
+    """Join names as in a sentence; of many, the first few.
+
+    >>> listed("abc"), listed("abcd", most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = [printable(str(name)) for name in names]
+    if len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

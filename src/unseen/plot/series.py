@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from matplotlib.lines import Line2D
 
 from unseen.core import InputError, Table
+from unseen.core.table import is_missing
 
 # Okabe and Ito's colours, without their faint yellow, and then some of Paul Tol's. Both sets
 # were made for readers with any common kind of colour blindness.
@@ -85,7 +86,7 @@ def split(table: Table, column: str) -> dict[Any, Table | None]:
 
 def known_rows(table: Table, column: str) -> list[dict[str, Any]]:
     """Return the rows whose cell in `column` is neither None nor NaN."""
-    return [row for row in table if (cell := row.get(column)) is not None and cell == cell]
+    return [row for row in table if not is_missing(row.get(column))]
 
 
 def keys(series: Mapping[Any, Any], drawn: Collection[Any] | None = None) -> dict[Any, Line2D]:

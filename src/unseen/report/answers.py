@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from unseen.core import Table, printable
-from unseen.core.words import Words, capital
-from unseen.report.numbers import amount, counted, limits, listed, p_value, percent, ratio
+from unseen.core.table import is_missing
+from unseen.core.words import Words, capital, counted, listed
+from unseen.report.numbers import amount, limits, p_value, percent, ratio
 
 _Row = Mapping[str, Any]
 
@@ -57,10 +58,10 @@ def differences(table: Table, level: str, confidence_level: float) -> list[str]:
         if _has(row, "p_value"):
             measure = f"{_MEASURES.get(row['q'], 'diversity')} (q = {row['q']:g})"
             by_measure.setdefault(measure, []).append(row)
+    if all(map(is_missing, table["ratio"])):
+        return ["No pair of groups could be compared."]
     if not by_measure:
-        return [
-            "No pair of groups has the replicates to support a test, so none is shown to differ."
-        ]
+        return ["No pair of groups has the replicates for a test, so none is shown to differ."]
     least_p = {name: min(row["p_value"] for row in rows) for name, rows in by_measure.items()}
     who = "the groups" if len({*table["first"], *table["second"]}) == 2 else "some groups"
     scope = "With replicates pooled" if level == "pooled" else "Per replicate"
@@ -122,7 +123,7 @@ def likeness(table: Table, words: Words) -> Iterator[str]:
         )
         yield (
             f"{percent(row['first_unshared'])} of the {words.finds} of {first} are "
-            f"{'ones' if words.kinds == words.items else f'of {words.kinds}'} that {second} lacks, "
+            f"{words.of_kinds} that {second} lacks, "
             f"and {percent(row['second_unshared'])} the other way round."
         )
 
@@ -141,7 +142,7 @@ def _figure(row: _Row) -> str:
 
 
 def _has(row: _Row, column: str) -> bool:
-    return row[column] is not None and not math.isnan(row[column])
+    return not is_missing(row[column])
 
 
 def _name(name: Any) -> str:

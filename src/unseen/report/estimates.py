@@ -138,6 +138,12 @@ class Estimates:
         is_rest = self.size + more == self.settings.population_size
         return int(1 + more // self.size) if self.by_growth and not is_rest else None
 
+    def reach(self, more: float) -> str:
+        """Name a forecast in a way that suits any sample: at_2x, after_1000 or in_population."""
+        if growth := self.growth(more):
+            return f"at_{growth}x"
+        return "in_population" if self.by_growth else f"after_{more}"
+
     @property
     def estimate_notes(self) -> tuple[str, ...]:
         """The notes of all estimates, each once."""

@@ -125,7 +125,7 @@ class Findings:
         return self.settings.estimate("compare", self.samples, q=orders)
 
     @cached_property
-    def contrast(self) -> Table | None:
+    def contrast(self) -> estimators.Pairs | None:
         if not self.grouped:
             return None
         level = self.settings.confidence_level
@@ -188,7 +188,7 @@ class Findings:
         return estimators.similarity(self.samples, confidence_level=self.settings.confidence_level)
 
     @cached_property
-    def overlap(self) -> Table:
+    def overlap(self) -> estimators.Pairs:
         assert self.similarity
         level = self.settings.confidence_level
         shared = estimators.shared_species(self.samples, confidence_level=level)

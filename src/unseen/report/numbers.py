@@ -1,14 +1,10 @@
-"""Numbers and lists of names as a reader wants them."""
+"""Numbers as a reader wants them."""
 
 import math
 from collections.abc import Callable, Iterable
-from typing import Any
-
-from unseen.core import printable
 
 Show = Callable[[float], str]
 
-_NAMES_SHOWN = 5
 _SMALLEST_P = 1e-4
 
 
@@ -54,11 +50,6 @@ def percent(share: float, digits: int = 3) -> str:
     return f"{significant(100 * share, digits)}%"
 
 
-def counted(number: int, noun: str) -> str:
-    """Write a number with a noun whose plural takes an s."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def ratio(value: float) -> str:
     """Write a ratio, or an index from 0 to 1."""
     return f"{value:.2f}" if value < 100 else f"{value:,.0f}"
@@ -80,15 +71,3 @@ def spread(values: Iterable[float], show: Show = amount) -> str:
     """Write the range of some numbers, or one number if they look alike."""
     ordered = sorted(values)
     return " to ".join(dict.fromkeys([show(ordered[0]), show(ordered[-1])]))
-
-
-def listed(names: Iterable[Any], most: int = _NAMES_SHOWN) -> str:
-    """Join names as in a sentence; of many, the first few.
-
-    >>> listed("abc"), listed("abcd", most=2)
-    ('a, b and c', 'a, b and 2 more')
-    """
-    shown = [printable(str(name)) for name in names]
-    if len(shown) > most + 1:
-        shown[most:] = [f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -38,14 +38,14 @@ def estimates(found: Sequence[Estimates], forecasts: int | None = None) -> dict[
 def _estimates(one: Estimates, words: Words, forecasts: int | None) -> dict[str, Estimate | None]:
     row: dict[str, Estimate | None]
     if one.is_filtered:
-        row = {f"q = {q}": hill for q, hill in one.at_equal_size.items()}
+        row = {f"q = {q}": hill for q, hill in (one.at_equal_size or one.diversity).items()}
     elif words.prefer_coverage:
         row = {"coverage": one.coverage, "richness": one.richness, "q = 1": one.diversity.get(1)}
     else:
         row = {"missing": one.missing_mass, "richness": one.richness, "entropy (bits)": one.entropy}
     row["new in 1 more"] = one.new_in_next_unit
     for more, new in islice(one.new_species.items(), forecasts):
-        reach = wording.reach(one, more).replace("_", " ")
+        reach = one.reach(more).replace("_", " ")
         row[f"new {reach}"] = new
         row[f"twice {reach}"] = one.new_seen_twice.get(more) if one.reads else None
     target = f"size for {100 * one.target_coverage:.12g}%"
@@ -60,6 +60,8 @@ def legend(found: Sequence[Estimates]) -> Iterator[str]:
             f"At {size:,.0f} {words.effort} each, q = 0 counts {words.distinct}; q = 1 and 2 are "
             "Shannon and Simpson diversity, which depend less on the filter."
         )
+    elif any(one.is_filtered for one in found):
+        yield f"q = 1 and 2: Shannon and Simpson diversity, in effective {words.kinds}."
     if whole := next((one for one in found if is_known(one.richness)), None):
         yield f"richness: {wording.richness_name(whole)}."
         if words.prefer_coverage:

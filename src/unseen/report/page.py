@@ -2,19 +2,20 @@
 
 import base64
 import itertools
-import math
 import os
 from collections.abc import Callable, Mapping
 from importlib import metadata
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
 
 from unseen import estimators, plot
 from unseen.core import InputError, Progress, Table, as_sample, printable, replacing, whole_number
-from unseen.core.words import Words, capital
+from unseen.core.table import is_missing
+from unseen.core.words import Words, capital, listed
+from unseen.estimators.between.choices import Adjustment, Equal, Level
 from unseen.report import answers, numbers, overview, tables, wording
 from unseen.report.estimates import are_groups
 from unseen.report.findings import MOST_IN_FULL, Findings
@@ -31,10 +32,10 @@ def write_page(
     coverage: float | None = None,
     method: str | None = None,
     population_size: int | None = None,
-    level: Literal["pooled", "replicate"] = "pooled",
+    level: Level = "pooled",
     block: str | Mapping[Any, Any] | None = None,
-    equal: Literal["coverage", "effort"] = "coverage",
-    adjust: Literal["holm", "fdr", "none"] = "holm",
+    equal: Equal = "coverage",
+    adjust: Adjustment = "holm",
     confidence_level: float = 0.95,
     rng: int = 0,
     plot_each: bool | None = None,
@@ -66,16 +67,23 @@ def write_page(
         Whether each sample gets plots of its own. By default it does if there are at most 12.
     progress : function, optional
         Called with the samples done and their total.
+
+    Raises
+    ------
+    InputError
+        If every sample is empty, or `block` is given without groups.
+
+    See Also
+    --------
+    summarize, diversity_table : The page's tables, as data.
     """
     named = estimators.named_samples(samples) or {"sample": as_sample(samples)}
     if not any(sample.n for sample in named.values()):
         raise estimators.NoEstimateError("The input is empty, so there is nothing to report.")
     if block is not None and not are_groups(named):
         raise InputError("block needs two or more groups, as a mapping of name to Replicates.")
-    settings, seed = (
-        Settings(method, population_size, confidence_level),
-        whole_number(rng, "rng", least=0),
-    )
+    settings = Settings(method, population_size, confidence_level)
+    seed = whole_number(rng, "rng", least=0)
     contrast = {"level": level, "block": block, "equal": equal, "adjust": adjust}
     plot_each = len(named) <= plot.MOST_NAMED if plot_each is None else plot_each
     with replacing(path) as stream:  # opened first, so that a bad path fails before the work
@@ -85,28 +93,27 @@ def write_page(
         findings = Findings(
             named, {one.name: one for one in found}, settings, contrast, heads, seed, plot_each
         )
-        page = (
-            _environment()
-            .get_template("page.html")
-            .render(
-                title=title or _title(named, findings.words),
-                findings=findings,
-                summaries=found,
-                words=findings.words,
-                whose=wording.whose(found),
-                level=f"{100 * confidence_level:g}%",
-                # A source tree that was never installed has no version.
-                version=next(
-                    (found.version for found in metadata.distributions(name="unseen")), ""
-                ),
-            )
-        )
-        stream.write(page.encode())
+        stream.write(_page(findings, title or _title(named, findings.words)).encode())
+
+
+def _page(findings: Findings, title: str) -> str:
+    found, template = list(findings.summaries.values()), _environment().get_template("page.html")
+    # A source tree that was never installed has no version.
+    version = next((one.version for one in metadata.distributions(name="unseen")), "")
+    return template.render(
+        title=title,
+        findings=findings,
+        summaries=found,
+        words=findings.words,
+        whose=wording.whose(found),
+        level=f"{100 * findings.settings.confidence_level:g}%",
+        version=version,
+    )
 
 
 def _title(samples: Mapping[Any, Any], words: Words) -> str:
     names = [PurePath(name).name if os.path.isfile(name) else name for name in map(str, samples)]  # noqa: PTH113
-    return f"{capital(words.kinds)} of {numbers.listed(names, 3)}" if len(names) > 1 else names[0]
+    return f"{capital(words.kinds)} of {listed(names, 3)}" if len(names) > 1 else names[0]
 
 
 def _environment() -> jinja2.Environment:
@@ -137,9 +144,11 @@ def _environment() -> jinja2.Environment:
         "tables": tables,
         "wording": wording,
     }
-    environment.globals.update(modules, svg=svg, summary_table=summary_table, cell=_cell)
+    environment.globals.update(
+        modules, svg=svg, listed=listed, summary_table=summary_table, cell=_cell
+    )
     environment.filters.update(amount=numbers.amount, capital=capital, csv_address=_csv_address)
-    environment.tests.update(known=_is_known)
+    environment.tests.update(known=lambda cell: not is_missing(cell))
     return environment
 
 
@@ -147,17 +156,13 @@ def _cell(
     label: str, value: Any, low: Any = None, high: Any = None, show: numbers.Show = numbers.brief
 ) -> Markup:
     """Return a number above its interval. A phone has no headings, and shows the label instead."""
-    if not _is_known(value):
+    if is_missing(value):
         return Markup("<td></td>")
-    interval = numbers.limits(low, high, show) if _is_known(low) else ""
+    interval = "" if is_missing(low) else numbers.limits(low, high, show)
     interval = interval.replace(" to ", "–").replace("at least ", "≥\N{NO-BREAK SPACE}")
     # Numbers need no escaping, and a large page has tens of thousands of them.
     figures = show(value).replace("<", "&lt;") + f"<small>{interval}</small>" * bool(interval)
     return Markup(f'<td data-label="{escape(label)}" data-value="{value:.6g}">{figures}</td>')
-
-
-def _is_known(value: Any) -> bool:
-    return value is not None and not math.isnan(value)
 
 
 def _csv_address(table: Table) -> str:

@@ -17,6 +17,15 @@ def describe(found: Sequence[Estimates]) -> str:
     return "\n".join(lines).rstrip()
 
 
+def as_html(one: Estimates) -> str:
+    """Return the figures and notes of one sample, for a notebook."""
+    if one.reason:
+        return Table({"note": [one.reason]}).to_html()
+    columns = zip(*wording.figure_rows(one), strict=True)
+    figures = Table({name: cells for name, *cells in columns})
+    return figures.to_html() + (Table({"notes": one.notes}).to_html() if one.notes else "")
+
+
 def wrapped(sentence: str) -> str:
     """Break a sentence into lines that fit a terminal."""
     return textwrap.fill(sentence, _WIDTH, break_long_words=False, break_on_hyphens=False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from unseen import estimators
 from unseen.core import Estimate, Progress, Sample, Table, as_sample, fraction
-from unseen.report import screen, wording
+from unseen.report import screen
 from unseen.report.estimates import Estimates
 from unseen.report.settings import Settings
 
@@ -64,15 +64,12 @@ class Summary(Estimates):
             "missing_mass": self.missing_mass,
             "richness": self.richness,
             "entropy_bits": self.entropy,
-            **{f"new_{wording.reach(self, more)}": new for more, new in self.new_species.items()},
+            **{f"new_{self.reach(more)}": new for more, new in self.new_species.items()},
             f"size_for_{self.target_coverage}": self.sample_size,
             "coverage": self.coverage,
             **{f"q{q}": hill for q, hill in self.diversity.items()},
             "new_in_next_unit": self.new_in_next_unit,
-            **{
-                f"twice_{wording.reach(self, more)}": new
-                for more, new in self.new_seen_twice.items()
-            },
+            **{f"twice_{self.reach(more)}": new for more, new in self.new_seen_twice.items()},
             **{f"q{q}_at_equal_size": hill for q, hill in self.at_equal_size.items()},
         }
         row: dict[str, Any] = {"sample": self.name, **self._counts()}
@@ -96,11 +93,7 @@ class Summary(Estimates):
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        if self.reason:
-            return Table({"note": [self.reason]}).to_html()
-        columns = zip(*wording.figure_rows(self), strict=True)
-        figures = Table({name: cells for name, *cells in columns})
-        return figures.to_html() + (Table({"notes": self.notes}).to_html() if self.notes else "")
+        return screen.as_html(self)
 
 
 def _listed(key: str, estimates: Mapping[float, Estimate], **more: Any) -> list[dict[str, Any]]:
@@ -108,10 +101,27 @@ def _listed(key: str, estimates: Mapping[float, Estimate], **more: Any) -> list[
 
 
 @overload
-def summarize(sample: Sample | Mapping[Any, int], **options: Any) -> Summary: ...
+def summarize(
+    sample: Sample | Mapping[Any, int],
+    *,
+    additional: float | Iterable[float] | None = ...,
+    coverage: float = ...,
+    method: str | None = ...,
+    population_size: int | None = ...,
+    confidence_level: float = ...,
+    name: str = ...,
+) -> Summary: ...
 @overload
-def summarize(sample: Mapping[Any, Any], **options: Any) -> Table: ...
-def summarize(  # type: ignore[misc]
+def summarize(
+    sample: Mapping[Any, Any],
+    *,
+    additional: float | Iterable[float] | None = ...,
+    coverage: float = ...,
+    method: str | None = ...,
+    population_size: int | None = ...,
+    confidence_level: float = ...,
+) -> Table: ...
+def summarize(
     sample: Any,
     *,
     additional: float | Iterable[float] | None = None,
@@ -206,7 +216,10 @@ def summaries(
             found.append(replace(summary, reason=str(reason)))
         if progress:
             progress(len(found), len(samples))
-    filtered = {one.name: samples[one.name] for one in found if one.is_filtered}
+    # Groups are left to `contrast`: at one size, a deep group would have fewer replicates.
+    filtered = {
+        one.name: samples[one.name] for one in found if one.is_filtered and not one.replicates
+    }
     return _compared(found, filtered, settings) if len(filtered) > 1 else found
 
 
@@ -224,11 +237,7 @@ def _compared(
     found: list[Summary], filtered: Mapping[str, Sample], settings: Settings
 ) -> list[Summary]:
     """Add what can still be told of filtered samples: their diversity at one size."""
-    # Groups would be compared at the coverage of what the filter keeps, which is not shown.
-    least = (
-        min(one.n for one in filtered.values()) if any(one.replicates for one in found) else None
-    )
-    table = settings.estimate("compare", filtered, q=(0, 1, 2), size=least)
+    table = settings.estimate("compare", filtered, q=(0, 1, 2))
     size = float(np.nanmax(table["size"]))
     by_name: dict[str, dict[float, Estimate]] = {name: {} for name in filtered}
     known = {one.name: one for one in found}

@@ -1,18 +1,19 @@
 """Tables that join several estimators: the diversity of each sample, and the overlap of pairs."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from unseen import estimators
 from unseen.core import Estimate, Sample, Table, as_sample
+from unseen.estimators import Pairs
 from unseen.report.estimates import Estimates
 from unseen.report.settings import Settings
 from unseen.report.summary import summaries
 
 _LIMITS = {"value": "", "low": "_low", "high": "_high"}
-_SENTENCE_END = re.compile(r"(?<=\.) ")
 
 
 def diversity_table(
@@ -40,6 +41,16 @@ def diversity_table(
         ``coverage``, ``chao1`` (for incidence ``chao2``), then for each order such as 1
         ``q1_observed`` and the estimate ``q1``, and ``evenness``. Each estimate is followed by its
         ``_low`` and ``_high``. A filtered sample has NaN for all that rests on its rare kinds.
+
+    See Also
+    --------
+    summarize : Forecasts, and the size that reaches a coverage.
+
+    Examples
+    --------
+    >>> [north] = diversity_table({"north": {"ant": 4, "bee": 2, "fly": 1, "gnat": 1}})
+    >>> north["observed"], north["coverage"], north["chao1"]
+    (4, 0.75, 5.75)
     """
     named = estimators.named_samples(samples) or {"sample": as_sample(samples)}
     settings = Settings(method, population_size, confidence_level)
@@ -98,27 +109,22 @@ def _cells(name: str, estimate: Estimate, void: bool = False) -> dict[str, float
     }
 
 
-def overlap_table(similar: Table, shared: Table, unshared: Table) -> Table:
+def overlap_table(similar: Pairs, shared: Pairs, unshared: Pairs) -> Pairs:
     """Join the results of `similarity`, `shared_species` and `unshared_mass`, a row for each pair.
 
     ``first_unshared`` is the share of the first's items whose kind the second lacks.
     """
-    pairs = list(zip(similar["first"], similar["second"], strict=True))
-    place = {
-        pair: row
-        for row, pair in enumerate(zip(unshared["first"], unshared["second"], strict=True))
-    }
-    columns = {side: similar[side] for side in ("first", "second")}
+    columns: dict[str, Any] = {side: similar[side] for side in ("first", "second")}
     columns |= {f"similarity{suffix}": similar[field] for field, suffix in _LIMITS.items()}
     columns |= {"shared_observed": shared["observed"]}
     columns |= {f"shared{suffix}": shared[field] for field, suffix in _LIMITS.items()}
-    for side, step in ("first", 1), ("second", -1):
-        rows = [place[pair[::step]] for pair in pairs]
-        for field, suffix in _LIMITS.items():
-            columns[f"{side}_unshared{suffix}"] = [unshared[field][row] for row in rows]
-    notes = map(" ".join, zip(similar["notes"], shared["notes"], strict=True))
-    columns["notes"] = [" ".join(dict.fromkeys(_SENTENCE_END.split(own))).strip() for own in notes]
-    return Table(columns)
+    squares = {suffix: unshared.to_array(field) for field, suffix in _LIMITS.items()}
+    first, second = np.triu_indices(len(similar.names), 1)
+    for side, cells in ("first", (first, second)), ("second", (second, first)):
+        columns |= {f"{side}_unshared{suffix}": one[cells] for suffix, one in squares.items()}
+    notes = dict.fromkeys(similar.notes + shared.notes)
+    columns["notes"] = [" ".join(notes), *similar["notes"][1:]]
+    return Pairs(columns, similar.names, notes=notes)
 
 
 def by_order(table: Table) -> list[Table]:
@@ -127,17 +133,7 @@ def by_order(table: Table) -> list[Table]:
     return [Table.from_rows(row for row in table if row["q"] in (q, None)) for q in orders]
 
 
-def general_notes(table: Table) -> list[tuple[str, str]]:
-    """Return the notes of a table that name their own samples, or are about all."""
-    return [("", note) for note in table["notes"]]
-
-
 def new_notes(table: Table, found: Mapping[str, Estimates]) -> list[tuple[str, str]]:
     """Return the notes of a table of samples, without those that each sample's summary has."""
     notes = dict(zip(table["sample"], table["notes"], strict=True))
     return [(name, found[name].beyond_own(note)) for name, note in notes.items()]
-
-
-def pair_notes(table: Table) -> list[tuple[str, str]]:
-    """Return the notes of a table of pairs, each with the pair that it is about."""
-    return [(f"{row['first']} / {row['second']}", row["notes"]) for row in table]

@@ -6,18 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from unseen import estimators
 from unseen.core import Estimate, Origin
-from unseen.core.words import Words, capital
+from unseen.core.words import Words, capital, counted, listed
 from unseen.report.estimates import Estimates, is_known
-from unseen.report.numbers import (
-    Show,
-    amount,
-    counted,
-    limits,
-    listed,
-    percent,
-    significant,
-    spread,
-)
+from unseen.report.numbers import Show, amount, limits, percent, significant, spread
 
 Row = tuple[str, str, str]
 
@@ -127,7 +118,7 @@ def headline(one: Estimates) -> str:
         share = f"at most {_share_in_words(missing.high)}"
     else:
         return "This sample cannot tell how much it lacks."
-    sentence = f"{share} further {_will_be(words)} that this sample lacks."
+    sentence = f"{share} further {words.finds} will be {words.of_kinds} that this sample lacks."
     if missing.value > 0 and words.prefer_coverage:
         sentence = f"coverage is {percent(1 - missing.value)}: {sentence}"
     elif words.have_duplicates:
@@ -148,10 +139,8 @@ def headline_of_several(found: Sequence[Estimates]) -> str:
         )
     if not masses:
         return f"These {owner}s cannot tell how much they lack."
-    values, further = (
-        [mass.value for mass in masses],
-        f"of further {_will_be(words)} that their {owner}",
-    )
+    values = [mass.value for mass in masses]
+    further = f"of further {words.finds} will be {words.of_kinds} that their {owner}"
     if not any(values):
         sentence = f"At most {percent(max(mass.high for mass in masses))} {further} lacks."
     elif words.prefer_coverage:
@@ -163,10 +152,6 @@ def headline_of_several(found: Sequence[Estimates]) -> str:
     return sentence + f" That leaves out {counted(others, owner)} that cannot tell." * bool(others)
 
 
-def _will_be(words: Words) -> str:
-    return f"{words.finds} will be {'ones' if words.kinds == words.items else f'of {words.kinds}'}"
-
-
 def _range(shares: list[float]) -> str:
     median = f" (median {percent(statistics.median(shares))})" * (len(shares) > _FEW_SAMPLES)
     return spread(shares, percent) + median
@@ -174,12 +159,6 @@ def _range(shares: list[float]) -> str:
 
 def _share_in_words(share: float) -> str:
     return f"1 in {significant(1 / share, 2)}" if share < 0.1 else f"{100 * share:.0f} in 100"
-
-
-def reach(one: Estimates, more: float) -> str:
-    """Name a forecast in a way that suits any sample: at_2x, after_1000 or in_population."""
-    growth = one.growth(more)
-    return f"at_{growth}x" if growth else "in_population" if one.by_growth else f"after_{more}"
 
 
 def richness_name(one: Estimates) -> str:

@@ -11,12 +11,13 @@ from unseen.cli.estimating import (
     confidence_option,
     contrast_options,
     curve_method_option,
+    for_screen,
     orders_option,
     population_option,
     print_answer,
     print_notes,
     print_reading,
-    without,
+    sample_notes,
 )
 from unseen.cli.inputs import Inputs, input_options
 from unseen.cli.numbers import Amount, Fraction
@@ -25,15 +26,7 @@ from unseen.cli.plotting import plot_option
 from unseen.core import Table
 from unseen.core.words import Words
 
-_NOT_ON_SCREEN = (
-    "by",
-    "design",
-    "method",
-    "notes",
-    "p_unadjusted",
-    "first_replicates",
-    "second_replicates",
-)
+_DETAILS = "method", "p_unadjusted", "first_replicates", "second_replicates"
 
 
 @click.command()
@@ -84,7 +77,7 @@ def compare(
         table = estimators.compare(
             samples, q=orders, method=method, population_size=population_size, **terms
         )
-        notes = list(zip(table["sample"], table["notes"], strict=True))
+        notes = sample_notes(table, samples)
         answer = report.ranking(table, words)
     elif method or population_size is not None:
         raise click.UsageError(
@@ -92,20 +85,21 @@ def compare(
         )
     else:
         table = estimators.contrast(samples, orders, rng=seed, **contrast, **terms)
-        notes = report.pair_notes(table)
-        answer = report.differences(
-            table, contrast.get("level", "pooled"), terms["confidence_level"]
-        )
+        notes, level = list(table.notes), contrast.get("level", "pooled")
+        answer = report.differences(table, level, terms["confidence_level"])
     print_reading(samples)
     if form == "json":
         print_json({"rows": list(table), "answer": " ".join(answer)})
-    else:
-        print_table(without(table, _NOT_ON_SCREEN) if form == "text" else table, form)
-    print_notes(notes, samples)
-    if form == "text":
-        print_answer(answer)
+        print_notes(notes, samples)
     elif form == "csv":
+        print_table(table, form)
+        print_notes(notes, samples)
         print_note("\n".join(answer))
+    else:
+        headings = {"size": words.effort, "value": words.distinct}
+        print_table(for_screen(table, samples, _DETAILS, **headings), form)
+        print_notes(notes, samples)
+        print_answer(answer)
     if plot_file and grouped:
         plot.save(plot.contrast(table), plot_file)
     elif plot_file:

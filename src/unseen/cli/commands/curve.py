@@ -84,7 +84,7 @@ def curve(
         samples, orders, sizes or None, coverages=coverages or None, by=by, **options
     )
     tables = report.by_order(table) if "q" in table.columns else [table]
-    print_results(tables, samples, form)
+    words = Words.of(samples.values())
+    print_results(tables, samples, form, size=words.effort, value=words.distinct)
     if plot_file:
-        words = Words.of(samples.values())
         plot.save(plot.panels(plot.accumulation, tables, words=words), plot_file)

@@ -1,5 +1,6 @@
 """`unseen diversity`: the table for a paper's supplement, and the profile over q."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -7,17 +8,18 @@ import click
 from unseen import plot, report
 from unseen.cli.estimating import (
     confidence_option,
+    for_screen,
     method_option,
     orders_option,
     population_option,
     print_notes,
     print_reading,
-    without,
+    sample_notes,
 )
 from unseen.cli.inputs import Inputs, input_options
 from unseen.cli.output import Form, output_options, print_table, print_text
 from unseen.cli.plotting import plot_option
-from unseen.core import Table
+from unseen.core import Sample, Table
 from unseen.core.words import Words
 
 
@@ -48,21 +50,22 @@ def diversity(
       unseen diversity --example spiders -q 0.5 -q 3 --plot profile.pdf
     """
     samples = inputs.read()
-    options = {"population_size": population_size, "confidence_level": confidence_level}
-    table = report.diversity_table(samples, orders, method=method, **options)  # type: ignore[arg-type]
+    settings = report.Settings(method, population_size, confidence_level)
+    table = report.diversity_table(samples, orders, **vars(settings))
     print_reading(samples)
     if form == "text":
-        print_text("\n\n".join(part.to_text() for part in _for_screen(table, orders)))
+        print_text("\n\n".join(part.to_text() for part in _halves(table, samples, orders)))
     else:
         print_table(table, form)
-    print_notes(zip(table["sample"], table["notes"], strict=True), samples)
+    print_notes(sample_notes(table, samples), samples)
     if plot_file:
-        settings = report.Settings(method, population_size, confidence_level)
         profiles = settings.estimate("diversity", samples, plot.PROFILE_ORDERS)
         plot.save(plot.diversity(profiles, words=Words.of(samples.values())), plot_file)
 
 
-def _for_screen(table: Table, orders: list[float]) -> tuple[Table, Table]:
+def _halves(
+    table: Table, samples: Mapping[str, Sample], orders: list[float]
+) -> tuple[Table, Table]:
     """Split the wide table in two: the counts, and a row for each Hill number."""
     wide = [
         name for name in table.columns if name.startswith("q") or name.endswith(("_low", "_high"))
@@ -74,4 +77,6 @@ def _for_screen(table: Table, orders: list[float]) -> tuple[Table, Table]:
         for row in table
         for q in orders
     )
-    return without(table, [*wide, "notes"]), hill_numbers
+    words = Words.of(samples.values())
+    counts = for_screen(table, samples, wide, n=words.finds, observed=words.distinct)
+    return counts, for_screen(hill_numbers, samples)

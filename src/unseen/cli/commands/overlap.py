@@ -9,10 +9,10 @@ import click
 from unseen import estimators, plot, report
 from unseen.cli.estimating import (
     confidence_option,
+    for_screen,
     print_answer,
     print_notes,
     print_reading,
-    without,
 )
 from unseen.cli.inputs import Inputs, input_options
 from unseen.cli.output import Form, output_options, print_table
@@ -86,10 +86,10 @@ def overlap(
         print_table(found[chosen].to_matrix(), form)
     elif form == "text":
         limits = [name for name in table.columns if name.endswith(("shared_low", "shared_high"))]
-        print_table(without(table, [*limits, "notes"]), form)
+        print_table(for_screen(table, samples, limits), form)
     else:
         print_table(table, form)
-    print_notes(report.general_notes(table), samples)
+    print_notes(table.notes, samples)
     if form == "text" and len(found) > 1:
         print_answer(report.likeness(table, words))
     if plot_file:

@@ -1,7 +1,7 @@
 """A group as a contrast sees it: the replicates that can be used, and the block of each."""
 
 import copy
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from itertools import chain, compress
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from unseen.core import Counts, InputError, Ints, ReplicatedIncidence, Replicates, as_sample
+from unseen.core.words import listed
 from unseen.estimators.between.pools import Pools, add_rows, as_matrix
 
 # A replicate this much smaller than its group's median has failed. It would drag all the others
@@ -18,7 +19,6 @@ _LEAST_SHARE_OF_MEDIAN = 0.1
 # Each pair takes some 20 ms, and this many groups make 5,000 pairs.
 _MOST_GROUPS = 100
 
-_NAMES_SHOWN = 5
 _BISECTIONS = 40
 
 # How a cell without a value is written, in Python and in data frames.
@@ -66,8 +66,8 @@ class Group:
         """Leave out the replicates that are not marked `kept`, and note them."""
         if kept.all():
             return
-        left_out = _listed(compress(self._names, ~kept))
-        self.notes.append(f"Left out, as {why_not}: {left_out} of {self.name}.")
+        left_out = self._called(list(compress(self._names, ~kept)))
+        self.notes.append(f"Left out, as {why_not}: {left_out}.")
         self._names, self.blocks = (list(compress(one, kept)) for one in (self._names, self.blocks))
         self._table = self._table[np.flatnonzero(kept)]
         self._pools.clear()
@@ -99,13 +99,17 @@ class Group:
             self._pools[members, merged] = Pools(table, members, rng)
         return self._pools[members, merged]
 
+    def _called(self, names: list[Any]) -> str:
+        return f"replicate{'s' * (len(names) > 1)} {listed(names)} of {self.name}"
+
     def _blocks_of(self, replicates: Replicates, block: Any) -> list[Hashable]:
         if block is None:
             return [object() for _ in replicates]
         given = _blocks_given(replicates, block)
         if lacking := [name for name in replicates if name not in given]:
-            alone = f"{_listed(lacking)} of {self.name}"
-            self.notes.append(f"Taken as independent, for want of a block: {alone}.")
+            self.notes.append(
+                f"Taken as independent, for want of a block: {self._called(lacking)}."
+            )
         return [given.get(name, object()) for name in replicates]
 
 
@@ -183,10 +187,3 @@ def _rate_for(counts: Ints, items: float, lowest_count: int) -> float:
 
 def _first_value(sample: Any) -> Any:
     return next(iter(sample.values()), None) if isinstance(sample, dict) else None
-
-
-def _listed(names: Iterable[Any]) -> str:
-    texts = list(map(str, names))
-    more = len(texts) - _NAMES_SHOWN
-    listed = ", ".join(texts[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-    return f"replicate{'s' * (len(texts) > 1)} {listed}"

@@ -27,6 +27,11 @@ from unseen.estimators.survey import NoEstimateError, Survey
 #: A measure of every pair of samples, with limits so many deviations out.
 Measure = Callable[[Compositions, float], Interval]
 
+FILTERED_NOTE = (
+    "Rare kinds were filtered out, so the shared kinds that went unseen cannot be estimated. "
+    "These figures are of the kinds that were kept."
+)
+
 # The matrices of a measure, and then a row of the table.
 _BYTES_PER_PAIR = 200
 
@@ -99,13 +104,15 @@ class Overlap:
         names = np.fromiter(self.samples, object)
         wanted = ~np.eye(len(names), dtype=bool)
         first, second = np.nonzero(wanted if ordered else np.triu(wanted))
-        said = np.full(len(first), "", object)
+        cells, notes = np.full(len(first), "", object), [*notes, *self._notes()]
+        cells[0] = "".join(f"{note} " for note in notes)
         for empty in np.flatnonzero(self.table.n == 0):
-            said[(first == empty) | (second == empty)] += f"{names[empty]} is empty. "
-        said[0] += " ".join([*notes, *self._notes()])
+            notes.append(f"{names[empty]} is empty.")
+            cells[(first == empty) | (second == empty)] += f"{notes[-1]} "
         figures = {name: part[first, second] for name, part in (more | found._asdict()).items()}
-        columns = {"first": names[first], "second": names[second], **figures}
-        return Pairs(columns | {"notes": map(str.rstrip, said)}, names, diagonal=diagonal)
+        columns: dict[str, Any] = {"first": names[first], "second": names[second], **figures}
+        columns["notes"] = map(str.rstrip, cells)
+        return Pairs(columns, names, diagonal=diagonal, notes=notes)
 
     def to_estimate(self, found: Interval, notes: list[str], method: str, unit: str) -> Estimate:
         """Return the result for the first sample against the second."""

@@ -15,10 +15,15 @@ _INVERSE_OF = {"ratio": "ratio", "low": "high", "high": "low"}
 class Pairs(Table):
     """A `Table` whose columns ``first`` and ``second`` name two samples. It can be made square.
 
-    Attributes
+    Parameters
     ----------
-    names : list
-        The samples, in the order of the rows and columns of a matrix.
+    columns : mapping of name to cells
+    names : iterable, optional
+        The samples, in the order of the rows and columns of a matrix. It is kept as `names`.
+    diagonal : number or numbers, optional
+        The value of each sample with itself.
+    notes : iterable of str, optional
+        What the column ``notes`` says. Each sentence is kept once, as `notes`.
 
     Examples
     --------
@@ -35,9 +40,11 @@ class Pairs(Table):
         names: Iterable[Any] = (),
         *,
         diagonal: Any = np.nan,
+        notes: Iterable[str] = (),
     ) -> None:
         super().__init__(columns)
         self.names = list(names) or list(dict.fromkeys(self["first"] + self["second"]))
+        self.notes = tuple(dict.fromkeys(notes))
         self._diagonal = diagonal
 
     def to_array(self, column: str | None = None) -> Floats:

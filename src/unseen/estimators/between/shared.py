@@ -8,17 +8,12 @@ import numpy as np
 from unseen.core import Counts, Estimate, Floats
 from unseen.estimators.batch import OneSample
 from unseen.estimators.between.compositions import Compositions, labelled
-from unseen.estimators.between.overlap import Overlap, by_name, widened
+from unseen.estimators.between.overlap import FILTERED_NOTE, Overlap, by_name, widened
 from unseen.estimators.between.pairs import Pairs
 from unseen.estimators.intervals import Interval, clopper_pearson, log_normal
 
 # In a sequence, a kind whose items all lie within this share of its length counts as one burst.
 _BURST_SPAN = 0.25
-
-_FILTERED_NOTE = (
-    "Rare kinds were filtered out, so the shared kinds that went unseen cannot be estimated. "
-    "The lower limit is the number seen in both."
-)
 
 
 @overload
@@ -33,18 +28,30 @@ def shared_species(a: Any, b: Any = None, *, confidence_level: float = 0.95) -> 
     a, b : Counts, Replicates, Incidence or mapping of label to count
         Or `a` alone, as a mapping of name to sample.
     confidence_level : float, default 0.95
+        How often an interval should hold the truth.
 
     Returns
     -------
     Estimate or Pairs
         For samples by name, a table with the columns first, second, observed, value, low, high
-        and notes. As for `richness`, no sample can set an upper limit.
+        and notes. As for `richness`, no sample can set an upper limit. If rare kinds were
+        filtered out, the value is NaN and the lower limit is the number seen in both.
+
+    See Also
+    --------
+    similarity, unshared_mass
 
     Notes
     -----
-    This is the lower bound of Pan, Chao and Foissner (2009), in its bias-corrected form. To the
+    This is the lower bound of Pan, Chao and Foissner [1]_, in its bias-corrected form. To the
     kinds seen in both it adds Chao's estimate of those missed by the first sample, by the second,
     and by both. It is kept below Chao's richness of either sample.
+
+    References
+    ----------
+    .. [1] Pan, Chao and Foissner (2009). A nonparametric lower bound for the number of species
+       shared by multiple communities. Journal of Agricultural, Biological, and Environmental
+       Statistics 14, 452-468.
 
     Examples
     --------
@@ -56,7 +63,7 @@ def shared_species(a: Any, b: Any = None, *, confidence_level: float = 0.95) -> 
     seen = overlap.table.cross(overlap.table.finds > 0)
     found = overlap.measure(lambda table, z: _missed_in_common(table, z).plus(seen))
     found = Interval(*np.where(overlap.filtered, Interval.unknown(seen, found.high), found))
-    notes = [_FILTERED_NOTE] if overlap.filtered.any() else []
+    notes = [FILTERED_NOTE] if overlap.filtered.any() else []
     if b is None:
         return overlap.to_pairs(
             found, notes, overlap.table.distinct[:, 0], observed=seen.astype(int)
@@ -93,6 +100,7 @@ def unshared_mass(a: Any, b: Any = None, *, confidence_level: float = 0.95) -> E
     a, b : Counts, Replicates, Incidence or mapping of label to count
         Or `a` alone, as a mapping of name to sample.
     confidence_level : float, default 0.95
+        How often an interval should hold the truth.
 
     Returns
     -------
@@ -101,6 +109,10 @@ def unshared_mass(a: Any, b: Any = None, *, confidence_level: float = 0.95) -> E
         and a row for each order of a pair. The value is exact for `a`. The interval is for the
         population of `a`, against `b` as it is. It allows for replicates, and for the bursts of a
         sample in reading order.
+
+    See Also
+    --------
+    missing_mass : The same share for further items of the sample's own population.
 
     Examples
     --------

@@ -7,7 +7,7 @@ import numpy as np
 
 from unseen.core import choose
 from unseen.estimators.between import indices
-from unseen.estimators.between.overlap import Measure, Overlap, widened
+from unseen.estimators.between.overlap import FILTERED_NOTE, Measure, Overlap, widened
 from unseen.estimators.between.pairs import Pairs
 
 
@@ -30,10 +30,6 @@ SIMILARITY_INDICES: Mapping[str, _Index] = {
 _SPELLINGS = {"bray": "bray-curtis", "chao": "chao-jaccard", "dice": "sorensen"}
 
 _PLAIN_NOTE = "This index describes the samples as they are, so it has no interval."
-_FILTERED_NOTE = (
-    "Rare kinds were filtered out, so the shared kinds that went unseen cannot be estimated. "
-    "These figures are of the kinds that were kept."
-)
 _NO_REPEATS_NOTE = "Two samples in which no kind repeats have no such index."
 
 
@@ -61,6 +57,7 @@ def similarity(
         "jaccard", "sorensen", "bray-curtis", "morisita-horn"
             The plain indices of the samples as they are. The first two use presence only.
     confidence_level : float, default 0.95
+        How often an interval should hold the truth.
 
     Returns
     -------
@@ -68,14 +65,26 @@ def similarity(
         With the columns first, second, value, low, high and notes. ``to_matrix()`` and
         ``to_array()`` make it square, and one minus that is the dissimilarity.
 
-    Notes
-    -----
-    For a `Replicates`, intervals come from a jackknife over replicates, and Chao's indices count
-    a kind as rare by the number of replicates that have it.
-
     See Also
     --------
     shared_species, unshared_mass
+
+    Notes
+    -----
+    For shares p and q, Morisita's index [1]_ is ``2 sum(p q) / (sum(p^2) + sum(q^2))``, and Horn's
+    [2]_ is one minus their Jensen-Shannon divergence in bits. For a `Replicates`, intervals come
+    from a jackknife over replicates, and Chao's indices [3]_ count a kind as rare by the number of
+    replicates that have it.
+
+    References
+    ----------
+    .. [1] Morisita (1959). Measuring of interspecific association and similarity between
+       communities. Memoirs of the Faculty of Science, Kyushu University, Series E 3, 65-80.
+    .. [2] Horn (1966). Measurement of "overlap" in comparative ecological studies. American
+       Naturalist 100, 419-424.
+    .. [3] Chao, Chazdon, Colwell and Shen (2005). A new statistical approach for assessing
+       similarity of species composition with incidence and abundance data. Ecology Letters 8,
+       148-159.
 
     Examples
     --------
@@ -95,7 +104,7 @@ def similarity(
     found = widened(found, np.hypot(margin, margin.T)).clip(0, 1)
     notes = []
     if overlap.filtered.any():
-        notes.append(_FILTERED_NOTE)
+        notes.append(FILTERED_NOTE)
         if corrected == "rarest":
             found = found._replace(high=np.maximum(found.high, overlap.filtered))
     if np.triu(np.isnan(found.value) & (overlap.table.n * overlap.table.n.T > 0), 1).any():

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 
 from unseen.core import Floats, InputError, as_one_table, choose, fraction, whole_number
+from unseen.estimators.between.choices import Equal
 from unseen.estimators.between.groups import Group
 from unseen.estimators.between.overlap import lowest_kept_counts
 from unseen.estimators.between.pools import Pools
@@ -18,13 +19,16 @@ from unseen.estimators.coverage_search import as_percent
 _LOWEST_COVERAGE = 0.5
 
 _FILTERED_NOTE = (
-    "Rare kinds were filtered out, so the ratio is of those that were kept, at equal effort. "
-    "The deeper group was first thinned at random to the other's depth, and filtered again."
+    "Groups were compared at equal effort, in the kinds that the filter kept. The deeper group of "
+    "a pair was first thinned at random to the other's depth, and filtered again."
+)
+_LOW_COVERAGE_NOTE = (
+    f"Where a pair reaches under {_LOWEST_COVERAGE:.0%} coverage, effort was made equal instead."
 )
 
 
-class Unreachable(Exception):  # noqa: N818
-    """One pair cannot be compared. The others still are."""
+class UnreachableError(Exception):
+    """A pair falls short of the target. Its text is the most that the pair reaches."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,10 @@ class Standard:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, sides: Sequence[Group], equal: str, coverage: Any, size: Any) -> Self:
+    def of(cls, sides: Sequence[Group], equal: Equal, coverage: Any, size: Any) -> Self:
         """Check what the user asked for against what these groups allow."""
-        by_effort = choose({"coverage": False, "effort": True}, equal, "equal") or size is not None
+        choose(dict.fromkeys(get_args(Equal)), equal, "equal")
+        by_effort = equal == "effort" or size is not None
         if by_effort and coverage is not None:
             raise InputError("Compare at equal coverage or at equal effort, not both.")
         size = None if size is None else whole_number(size, "size", least=1)
@@ -88,11 +93,10 @@ class Standard:
         highest = min(self._reach(one.whole).min() for one in pools)
         by_all = min(self._reach(part).min() for one in pools for part in one.parts)
         if self.target is not None and self.target > highest:
-            raise Unreachable(f"These two groups reach only {self._words(highest)}.")
+            raise UnreachableError(self._words(highest))
         if self.target is None and self.equal == "coverage" and by_all < _LOWEST_COVERAGE:
-            note = f"Some reach only {self._words(by_all)}, so effort was made equal instead."
             effort = "units" if self.is_incidence else "items"
-            return replace(self, equal=effort, notes=(note,)).apply(pools)
+            return replace(self, equal=effort, notes=(_LOW_COVERAGE_NOTE,)).apply(pools)
         target = float(by_all if self.target is None else self.target)
         levels = target, min(target, by_all)
         sizes = [list(map(self._sizes, one.parts, levels)) for one in pools]

@@ -31,13 +31,14 @@ if TYPE_CHECKING:
 _LEAST_TO_TEST = 5
 
 _FILTERED_NOTE = (
-    "Rare kinds were filtered out, so richness cannot be estimated. Coverage and forecasts are "
+    "Rare kinds were filtered out, so richness cannot be estimated. The other figures are "
     "of what the same filter would keep in further replicates, not of all that is there."
 )
 _NO_UNIQUES_NOTE = (
     "No kind lies in one replicate only, as after a filter on prevalence or on total counts. "
     "So coverage, richness and forecasts cannot be estimated."
 )
+_TWO_REPLICATES_NOTE = "Two replicates say little of how replicates vary, so intervals are wide."
 ONE_REPLICATE_NOTE = (
     "This group has only one replicate that is not empty, so estimates are of that replicate. "
     "They cannot show what others would add."
@@ -74,6 +75,8 @@ class InReplicates(GrowthModel):
             self.notes = (
                 f"Of {len(group):,} replicates, {self.count:,} are not empty and were used.",
             )
+        if self.count == 2:
+            self.notes += (_TWO_REPLICATES_NOTE,)
         self._replicate_size = self.size / self.count
         self._t = student_score(self.count, self.z)
         self._finds = np.bincount(self._group.table.kinds)
