@@ -87,3 +87,28 @@ def test_body_sites_in_one_command_with_no_claim_of_completeness(run, shared, tm
     assert "153,884 reads from 34 replicates in 4 groups" in text
     assert "cannot tell how complete the groups are" in text
     assert not re.search(r"Coverage is|most complete|Chao1|far more sampling", text)
+
+
+@pytest.mark.parametrize("command", ["estimate", "curve", "diversity", "compare"])
+def test_tables_are_headed_in_the_words_of_the_field(run, study, command):
+    options = ("--equal", "effort") if command == "compare" else ()
+    assert re.search(r"^(group|first) .* individuals", run(command, *study, *options).stdout, re.M)
+
+
+@pytest.mark.parametrize("command", ["estimate", "curve", "diversity", "compare", "overlap"])
+def test_a_lone_and_an_empty_group_are_named_once_and_stop_nothing(run, tmp_path, command):
+    rows = [
+        "a1,wet,9,3,1,0",
+        "a2,wet,7,5,0,1",
+        "a3,wet,0,0,0,0",
+        "b1,dry,1,9,4,2",
+        "b2,dry,2,8,6,1",
+    ]
+    rows += ["c1,lone,5,5,1,0", "d1,bare,0,0,0,0"]
+    (tmp_path / "plots.csv").write_text("\n".join(["plot,habitat,ant,bee,fly,gnat", *rows]))
+    result = run(command, tmp_path / "plots.csv", "--samples", "rows", "--group", "habitat")
+    assert result.exit_code == 0, result.stderr
+    assert re.search(r"^wet .*\d\.\d", result.stdout, re.MULTILINE)
+    said = " ".join(result.output.split())
+    assert len(re.findall(r"lone(: This group)? has (only )?one replicate", said)) == 1
+    assert len(re.findall(r"bare(: The sample)? is empty|Nothing is left of bare", said)) == 1

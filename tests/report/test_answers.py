@@ -44,6 +44,12 @@ def test_groups_of_one_are_not_said_to_differ():
     assert answer[-1] == "5 other pairs could not be tested."
 
 
+def test_a_level_out_of_reach_is_not_blamed_on_the_replicates():
+    table = estimators.contrast(groups({"a": 9, "b": 99}), size=10**6)
+    assert report.differences(table, "pooled", 0.95) == ["No pair of groups could be compared."]
+    assert table.notes == ("a and b reach only 1,200 individuals.",)
+
+
 def test_samples_without_replicates_are_ranked_but_never_said_to_differ():
     table = estimators.compare({"poor": site(10, 900, 0), "rich": site(900, 900, 0)}, size=100)
     lead, doubt = report.ranking(table, WORDS)

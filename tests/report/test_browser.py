@@ -10,7 +10,8 @@ import pytest
 from matplotlib import image
 
 from tests.report.studies import groups, site
-from unseen import Profile, estimators, plot, report
+from unseen import Profile, datasets, estimators, plot, report
+from unseen.report import numbers
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"> $a_b$ {{ 7 * 7 }}"
 LONG = "x" * 300
@@ -20,6 +21,7 @@ SIXTY = {
     name: site(100 + 5 * number, 12 if name in TINY else 1000 + number, number)
     for number, name in enumerate(["Forêt", *(f"site {number}" for number in range(1, 60))])
 }
+SPIDERS = datasets.load("spiders")
 STUDY = groups({"meadow": 300, "marsh": 20, "=heath": 20}, plots=5)
 
 
@@ -31,6 +33,7 @@ def pages(tmp_path_factory):
     report.write_page(Profile({1: 50, 2: 25, 5: 20, 800: 1}), folder / "one.html", title=MARKUP)
     report.write_page(SIXTY, folder / "sixty.html")
     report.write_page(STUDY, folder / "study.html", plot_each=False)
+    report.write_page(SPIDERS, folder / "spiders.html", plot_each=False)
     return folder
 
 
@@ -117,6 +120,27 @@ def test_tiny_sites_are_named_and_do_not_set_the_level(visit):
     assert set(SIXTY) - set(labels) == set(TINY)
 
 
+def test_one_huge_interval_does_not_flatten_the_comparison(visit):
+    page = visit("sixty")
+    ticks = page.locator("[data-file=comparison] svg text").all_text_contents()
+    values = page.locator("#compared td[data-label=species]").evaluate_all(
+        "all => all.map(one => Number(one.dataset.value))"
+    )
+    assert max(values) / 2 < max(int(tick) for tick in ticks if tick.isdigit()) < 2 * max(values)
+
+
+def test_both_plots_of_a_comparison_stand_on_the_interval_of_its_table(visit):
+    page = visit("spiders")
+    table = saved(page, "[download='compared.csv']").path().read_text()
+    girdled = next(csv.DictReader(table.splitlines()))
+    low, high, coverage = (float(girdled[column]) for column in ("low", "high", "coverage"))
+    band = estimators.accumulation_curve(SPIDERS["girdled"], coverages=[coverage])
+    assert (band.low[0], band.high[0]) == pytest.approx((low, high))
+    assert f"({numbers.limits(low, high)})" in page.inner_text(".answer")
+    assert "do not settle" in page.inner_text(".answer")
+    assert page.locator("#comparison figure").count() == 2
+
+
 def test_groups_keep_their_colours_and_get_a_verdict(visit):
     page = visit("study")
     assert "some groups differ in richness" in page.inner_text(".headline")
@@ -139,6 +163,7 @@ def test_tables_and_figures_can_be_saved(visit):
     rows = list(csv.DictReader(table.splitlines()))
     assert [float(row["ratio"]) for row in rows] == estimators.contrast(STUDY, [0, 1, 2])["ratio"]
     assert rows[1]["second"] == "'=heath"
+    assert "@software{unseen" in page.inner_text("#methods")
     drawing = saved(page, "[data-file=accumulation] :text('Save SVG')")
     assert drawing.suggested_filename == "accumulation.svg"
     assert "meadow" in "".join(ElementTree.parse(drawing.path()).getroot().itertext())
@@ -146,6 +171,17 @@ def test_tables_and_figures_can_be_saved(visit):
         pixels = image.imread(stream, format="png")
     assert pixels.shape[1] == 1440
     assert 0.5 < pixels.mean() < 0.995
+
+
+def test_no_saved_table_holds_a_formula(visit):
+    page = visit("study")
+    names = page.locator("a.save").evaluate_all("all => all.map(one => one.download)")
+    assert len(names) == 6
+    for name in names:
+        text = saved(page, f"[download='{name}']").path().read_text()
+        cells = [cell for row in csv.reader(text.splitlines()) for cell in row]
+        assert "'=heath" in cells
+        assert not [cell for cell in cells if cell.startswith("=")]
 
 
 @pytest.mark.parametrize("width", [PHONE["width"], 900])

@@ -7,7 +7,7 @@ import pytest
 from tests.report.studies import ASVS, groups
 from unseen import InputError, Profile, datasets, estimators
 from unseen.core import Origin
-from unseen.report import Settings, describe, summaries, summarize
+from unseen.report import Settings, describe, diversity_table, summaries, summarize
 
 
 def test_a_summary_holds_the_default_estimates():
@@ -144,11 +144,11 @@ def test_the_figures_of_one_screen_agree(name):
     assert not re.search(r"\b(nan|inf|None)\b", summary.to_text())
 
 
-def test_filtered_groups_are_compared_at_the_reads_of_the_smallest():
+def test_filtered_groups_show_the_hill_numbers_of_the_supplement():
     study = groups({"gut": 300, "skin": 30}, n=400, origin=ASVS, least=2)
-    smallest = min(summaries(study), key=lambda summary: summary.n)
-    assert smallest.equal_size == smallest.n
-    assert smallest.at_equal_size[0].value == pytest.approx(smallest.distinct)
+    text = describe(summaries(study))
+    assert re.search(r"group +replicates +reads +ASVs +q = 1 +q = 2 ", text)
+    assert f"{diversity_table(study)['q1'][0]:.4g}" in text
 
 
 @pytest.mark.parametrize("method", [None, "chao1", "good-turing", "ace"])
