@@ -10,10 +10,23 @@ from unseen.simulation import Outcomes, risk
 
 _TRIALS = 100
 
+# The target of `risk`, the method that stands for the peer, and the options.
+_QUESTIONS = {
+    "2n": ("new_species", "chao", {"horizon": 2}),
+    "10n": ("new_species", "chao", {"horizon": 10}),
+    "entropy": ("entropy", "chao", {}),
+    "richness": ("richness", "chao", {}),
+    "probabilities": ("probabilities", "simple-good-turing", {}),
+}
+
+#: The outcomes of the default and of the peer, for each population and size.
+Cells = dict[str, list[Outcomes]]
+
 
 def figures(half: str) -> Iterator[Figure]:
+    answers = _answers(half)
     for horizon, target in (2, "0.70"), (10, "0.30"):
-        cells = _cells(half, "new_species", "chao", horizon=horizon)
+        cells = answers[f"{horizon}n"]
         name = f"New kinds at {horizon}n"
         yield error_ratio(f"{name}: error / iNEXT's", target, _rmse_ratios(cells))
         yield coverage(f"{name}: interval covers", "93%", _coverages(cells))
@@ -22,16 +35,16 @@ def figures(half: str) -> Iterator[Figure]:
     widths = [np.median((c.high - c.low) / np.maximum(c.truth, 1)) for c, _ in cells.values()]
     yield Figure(f"{name}: median width / truth", "0.6", f"{np.median(widths):.2f}")
 
-    cells = _cells(half, "entropy", "chao")
+    cells = answers["entropy"]
     yield error_ratio("Entropy: error / iNEXT's", "0.55", _rmse_ratios(cells))
     yield coverage("Entropy: interval covers", "92%", _coverages(cells))
 
-    cells = _cells(half, "richness", "chao")
+    cells = answers["richness"]
     logs = {name: [Outcomes(*np.log(c)) for c in pair] for name, pair in cells.items()}
     yield error_ratio("Richness: log error / iNEXT's", "0.55", _rmse_ratios(logs))
     yield coverage("Richness: lower limit holds", "97%", _coverages(cells))
 
-    cells = _cells(half, "probabilities", "simple-good-turing")
+    cells = answers["probabilities"]
     ratios = {name: _regret_ratio(*pair) for name, pair in cells.items()}
     real = [name for field in populations.real(half).values() for name in field]
     of_real = {name: ratio for name, ratio in ratios.items() if name.split(" at ")[0] in real}
@@ -39,17 +52,19 @@ def figures(half: str) -> Iterator[Figure]:
     yield error_ratio("The same on real populations", "1.0", of_real)
 
 
-def _cells(half: str, target: str, peer: str, **options: int) -> dict[str, list[Outcomes]]:
-    """Return the outcomes of the default and of the peer, for each population and size."""
-    cells = {}
+def _answers(half: str) -> dict[str, Cells]:
+    """Put all questions to one population in turn, so that they share its fits."""
+    answers: dict[str, Cells] = {question: {} for question in _QUESTIONS}
     for seed, (name, design) in enumerate(populations.simulated(half).items()):
-        study = risk(target, ["default", peer], *design, trials=_TRIALS, rng=seed, **options)
-        for row, outcomes in zip(study, study.outcomes, strict=True):
-            cells.setdefault(f"{name} at {row['n']:,}", []).append(outcomes)
-    return cells
+        for question, (target, peer, options) in _QUESTIONS.items():
+            methods = ["default", peer]
+            study = risk(target, methods, *design, trials=_TRIALS, rng=seed, workers=1, **options)
+            for row, outcomes in zip(study, study.outcomes, strict=True):
+                answers[question].setdefault(f"{name} at {row['n']:,}", []).append(outcomes)
+    return answers
 
 
-def _rmse_ratios(cells: dict[str, list[Outcomes]]) -> dict[str, float]:
+def _rmse_ratios(cells: Cells) -> dict[str, float]:
     return {
         name: rmse(ours.truth, ours.value) / rmse(peer.truth, peer.value)
         for name, (ours, peer) in cells.items()
@@ -62,5 +77,5 @@ def _regret_ratio(ours: Outcomes, peer: Outcomes) -> float:
     return ours.value[finite].mean() / peer.value[finite].mean()
 
 
-def _coverages(cells: dict[str, list[Outcomes]]) -> dict[str, float]:
+def _coverages(cells: Cells) -> dict[str, float]:
     return {name: covered(ours) for name, (ours, _) in cells.items()}

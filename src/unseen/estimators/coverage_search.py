@@ -17,7 +17,7 @@ _FIRST_TRIED = 2.0 ** np.array([-14, -10, -7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 5,
 # Each round then tries a size on either side of the best guess, by this share of the bracket, and
 # the middle in case the guess is bad. It ends when every bracket is this narrow, in log.
 _BESIDE_GUESS = 1 / 25
-_NARROW = 0.02
+_NARROW = 0.06
 _MOST_ROUNDS = 16
 
 # A missing mass that is this near to its target has reached it.

@@ -29,14 +29,13 @@ _LOG_SERIES = (1 / 2, 1 / 12, 1 / 12, 19 / 120, 9 / 20, 863 / 504, 1375 / 168, 3
 
 def log_chance_absent(times: Floats, drawn: Floats, size: Floats | float) -> Floats:
     """Return ``ln C(size - times, drawn) / C(size, drawn)``, the log chance of missing a kind."""
-    times, drawn, size = np.broadcast_arrays(times, drawn, size)
-    possible = (times * drawn <= _SURELY_PRESENT * size) & (times + drawn <= size)
-    times, drawn, size = times[possible], drawn[possible], size[possible]
     # The ratio is symmetric in the two, and rounding errors grow with the shorter product.
     few, many = np.minimum(times, drawn), np.maximum(times, drawn)
-    spare = np.maximum(size - many - few, 0)
+    spare = size - many - few
+    possible = (few * many <= _SURELY_PRESENT * size) & (spare >= 0)
+    starts = np.array([spare[possible], (size - few)[possible]]) + 1
     logs = np.full(possible.shape, -np.inf)
-    missed, every = log_rising(np.array([spare + 1, size - few + 1]), few)
+    missed, every = log_rising(starts, few[possible])
     logs[possible] = np.minimum(missed - every, 0)
     return logs
 

@@ -28,6 +28,11 @@ class Interval(NamedTuple):
         """Keep all three within what is possible."""
         return Interval(*(np.minimum(np.maximum(part, least), most) for part in self))
 
+    def at_most(self, other: "Interval") -> "Interval":
+        """Keep a quantity below another that is known to be no smaller."""
+        value, low = np.minimum(self.value, other.value), np.minimum(self.low, other.low)
+        return Interval(value, low, self.high)
+
     def plus(self, known: Any) -> "Interval":
         """Add a known amount."""
         return Interval(self.value + known, self.low + known, self.high + known)

@@ -5,6 +5,7 @@ diagnosis would pick, and a result's `method` can be passed back. A method is ei
 which serves every function, or a classical formula in the table beside one function.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
@@ -58,6 +59,7 @@ def model_for(
     if name is not None and not (isinstance(name, str) and name in formulas):
         choose(dict.fromkeys([*method_names(formulas), *_BEYOND_PROFILE]), name, "method")
     survey = Survey(sample)
+    _check_form(method, survey)
     if name is None:
         return diagnosis.default_model(survey, confidence_level, population_size)
     if name == "mixture":
@@ -69,3 +71,15 @@ def model_for(
     if name in _BEYOND_PROFILE:
         return _BEYOND_PROFILE[name](survey, confidence_level)
     return diagnosis.classical_model(survey, confidence_level, name)
+
+
+def _check_form(method: str | None, survey: Survey) -> None:
+    """Refuse Chao1 for incidence and Chao2 for abundances, which would silently be the other."""
+    numbered = re.match(r"i?chao([12])", method or "", re.IGNORECASE)
+    if numbered and numbered[1] == "2" and not survey.units:
+        raise InputError(
+            f"The method {method!r} is for incidence, and this sample has abundances. Use "
+            '"chao1", or count the units that hold each kind (--as incidence, or to_incidence()).'
+        )
+    if numbered and numbered[1] == "1" and survey.units:
+        raise InputError(f'The method {method!r} is for abundances. For incidence, use "chao2".')

@@ -49,17 +49,17 @@ class Survey:
         """The order of the items, if they were read as a sequence."""
         return None if self.units else self.profile.spans
 
-    @property
+    @cached_property
     def times(self) -> Floats:
         """The counts that occur, as floats so that no product overflows."""
         return self.profile.times.astype(np.float64)
 
-    @property
+    @cached_property
     def kinds(self) -> Floats:
         """The number of kinds at each of `times`."""
         return self.profile.kinds.astype(np.float64)
 
-    @property
+    @cached_property
     def item_shares(self) -> Floats:
         """The share of all items that belong to the kinds at each of `times`."""
         return self.times * self.kinds / float(self.n)

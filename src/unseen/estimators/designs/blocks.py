@@ -25,4 +25,4 @@ def confined_share(confined: Ints | Floats, sizes: Ints | Floats) -> tuple[float
 
 def student_score(blocks: int, z: float) -> float:
     """Return what takes the place of the normal score `z` for a variance from so few blocks."""
-    return float(-special.stdtrit(blocks - 1, special.ndtr(-z)))
+    return float(-special.stdtrit(float(blocks - 1), special.ndtr(-z)))

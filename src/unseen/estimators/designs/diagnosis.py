@@ -18,6 +18,7 @@ from unseen.estimators.designs.reads import InReads, KmerSpectrum
 from unseen.estimators.designs.replicates import ONE_REPLICATE_NOTE, replicates_model
 from unseen.estimators.designs.sequence import InSequence
 from unseen.estimators.designs.units import SamplingUnits
+from unseen.estimators.designs.visits import InVisits, visit_profile
 from unseen.estimators.survey import Survey
 
 _SORTED_NOTE = (
@@ -65,24 +66,28 @@ def diagnose(sample: Any, *, population_size: int | None = None) -> Diagnosis:
     >>> diagnose(Profile({2: 120, 3: 45, 4: 20, 5: 10})).design
     'filtered'
     """
-    model = default_model(Survey(sample), 0.95, population_size)
-    return Diagnosis(
-        model.design, model.notes, model.unfiltered.survey.size, _SORTED_NOTE in model.notes
-    )
+    survey = Survey(sample)
+    model = default_model(survey, 0.95, population_size)
+    return Diagnosis(model.design, model.notes, model.unfiltered.survey.size, _is_sorted(survey))
 
 
 def default_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
     """Follow the order of the items if it matters. Otherwise the profile decides."""
     if population_size is None and (of_group := replicates_model(survey, level)):
         return of_group
-    spans, stated = survey.spans, survey.sample.recording.order
-    note = _LOST_ORDER_NOTE if stated == "lost" else None
-    if spans and population_size is None:
-        if stated != "stated" and order.is_sorted(survey, spans):
+    note = _LOST_ORDER_NOTE if survey.sample.recording.order == "lost" else None
+    if survey.spans and population_size is None:
+        if _is_sorted(survey):
             note = _SORTED_NOTE
-        elif order.matters(survey, spans):
+        elif order.matters(survey, survey.spans):
             return ordered_model(survey, level)
     return _noted(unordered_model(survey, level, population_size), note)
+
+
+def _is_sorted(survey: Survey) -> bool:
+    if survey.spans is None or survey.sample.recording.order == "stated":
+        return False
+    return order.is_sorted(survey, survey.spans)
 
 
 def unordered_model(survey: Survey, level: float, population_size: int | None) -> GrowthModel:
@@ -140,8 +145,11 @@ def ordered_model(survey: Survey, level: float) -> GrowthModel:
             "This method needs the order of the items, and two kinds or more. Read raw items "
             "from a file, or use unseen.count(items, ordered=True)."
         )
-    design = Drifting if order.drifts(survey, survey.spans) else InSequence
-    return design(survey, level, survey.spans)
+    if order.drifts(survey, survey.spans):
+        return Drifting(survey, level, survey.spans)
+    if visits := visit_profile(survey.spans):
+        return InVisits(survey, level, survey.spans, visits)
+    return InSequence(survey, level, survey.spans)
 
 
 def _noted(model: GrowthModel, note: str | None) -> GrowthModel:

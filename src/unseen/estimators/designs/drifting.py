@@ -4,6 +4,7 @@ Its early items came from another population than its next ones will. So only it
 says what comes next, and only its end what is missing now.
 """
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -46,6 +47,14 @@ class Drifting(InSequence):
         """The source may also stop changing, and then the items are independent draws."""
         new, settled = super().forecast(additional), IndependentDraws.forecast(self, additional)
         return new._replace(low=np.minimum(new.low, settled.low))
+
+    @cached_property
+    def richness(self) -> Interval:
+        """Chao's bound fails where kinds cease to come, so only the forecast speaks."""
+        new = self.forecast(np.array([self.richness_horizon])).at(0)
+        kinds = new.plus(self.survey.distinct)
+        low = min(kinds.low, super().richness.low)
+        return Interval(max(kinds.value, math.exp(self._entropy.value)), low, math.inf)
 
     @cached_property
     def missing_mass(self) -> Interval:

@@ -58,8 +58,7 @@ class SeenOnly(GrowthModel):
     def hill(self, q: float) -> Interval:
         if q < 1:
             return Interval.unknown(self._seen.hill(1).low, math.inf) if q else self.richness
-        hill = self._seen.hill(q)  # it is infinite where no kind repeats
-        return hill._replace(value=min(hill.value, self._seen.hill(1).value))
+        return self._seen.hill(q).at_most(self._seen.hill(1))
 
     def new_kinds(self, additional: Floats) -> Interval:
         unknown = Interval.unknown(np.zeros_like(additional), np.full_like(additional, math.inf))

@@ -19,6 +19,8 @@ from unseen.estimators.intervals import Interval, around_count
 
 # The value moves from the guess until it fits the profile within this many deviations.
 _VALUE_DEVIATIONS = 0.5
+# An even population lies right on the lower bound, and passes a limit of z deviations too often.
+_LOW_ALLOWANCE = 0.5
 
 
 class Finite(GrowthModel):
@@ -61,7 +63,10 @@ class Finite(GrowthModel):
         return self.hill(1).map(np.log)
 
     def hill(self, q: float) -> Interval:
-        return self.diversity_at(q, np.array([self.largest_size])).at(0) if q else self.richness
+        if q == 0:
+            return self.richness
+        hill = self.diversity_at(q, np.array([self.largest_size])).at(0)
+        return hill.at_most(self.hill(1)) if q > 1 else hill
 
     def diversity_at(self, q: float, sizes: Floats) -> Interval:
         """Rarefaction is the same. Its noise is less by the finite population correction."""
@@ -70,7 +75,8 @@ class Finite(GrowthModel):
         left = math.sqrt(self.rest / self.largest_size)
         curve = Interval(value, value - left * (value - low), value + left * (high - value))
         if q:
-            return curve.clip(0, self.diversity_at(0, sizes).high)
+            kinds = self.diversity_at(0, sizes)
+            return curve.at_most(kinds).clip(0, kinds.high)
         forecast = self.new_kinds(np.maximum(sizes - self.size, 0)).plus(self.survey.distinct)
         return Interval(*np.where(sizes > self.size, forecast, curve))
 
@@ -103,27 +109,30 @@ class Finite(GrowthModel):
         """The kinds that only the rest of the population has."""
         if not self.rest:
             return Interval(0, 0, 0)
-        guess, low, high = self._as_draws
-        # Kinds that look equally common may have Poisson copies or equal ones, and a small part
-        # cannot tell which. Go halfway to equal ones, as far as the kinds look so.
-        poisson = chao.new_kinds(self.survey, np.array(self.rest), self.z).value
-        equal = chao.unseen_without_replacement(self.survey, self.largest_size)
-        if 0 < equal < poisson:
-            evenness = min(poisson / guess, 1) ** 2 if guess else 1
-            guess *= (equal / poisson) ** (evenness / 2)
-            low *= (equal / poisson) ** evenness
         copies = Copies(self.survey, self.largest_size)
-        value = copies.nearest(guess, _VALUE_DEVIATIONS)
+        value = copies.nearest(self._guess(), _VALUE_DEVIATIONS)
+        # No sample shows where a tail ends, so the lower limit takes nothing from the forecast.
+        low = min(copies.nearest(0, self.z + _LOW_ALLOWANCE), value)
+        high = max(copies.nearest(max(self._as_draws.high, value), self.z), value)
         # The unseen kinds are a count, with noise of their own.
-        _, fewest, most = around_count(value, 0, self.z)
-        low = min(copies.nearest(min(low, value * low / guess if guess else 0), self.z), value)
-        high = max(copies.nearest(max(high, value), self.z), value)
-        below, above = (
-            math.hypot(value - low, value - fewest),
-            math.hypot(high - value, most - value),
-        )
+        below = math.hypot(value - low, low - around_count(low, 0, self.z).low)
+        above = math.hypot(high - value, around_count(value, 0, self.z).high - value)
         unseen = Interval(value, value - below, value + above)
         return within_reach(unseen, self.survey, np.array(self.rest))
+
+    def _guess(self) -> float:
+        """Forecast the rest as draws, but allow for kinds with equal numbers of copies.
+
+        Kinds that look equally common may have Poisson copies or equal ones, and a small part
+        cannot tell which. So go halfway to equal ones, as far as the kinds look so.
+        """
+        guess = self._as_draws.value
+        poisson = chao.new_kinds(self.survey, np.array(self.rest), self.z).value
+        equal = chao.unseen_without_replacement(self.survey, self.largest_size)
+        if not (guess and 0 < equal < poisson):
+            return guess
+        evenness = min(poisson / guess, 1) ** 2
+        return guess * (equal / poisson) ** (evenness / 2)
 
 
 def _ending_at(curve: Floats, own_end: float, end: float) -> Floats:

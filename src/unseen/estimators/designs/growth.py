@@ -101,7 +101,7 @@ class GrowthModel(ABC):
             return Interval(value, max(min(low, self.richness.low), shannon.low), math.inf)
         # Whole orders are estimated without bias. Each other order is held between two of them.
         upper, lower = shannon, moments.match_chance(self.survey, self.z).inverse()
-        lower = lower._replace(value=min(shannon.value, lower.value))
+        lower = lower.at_most(shannon)
         for whole in range(3, math.ceil(q) + 1):
             own = moments.hill_number(self.survey, whole, self.z)
             upper, lower = lower, Interval(*np.minimum(own, lower))

@@ -12,16 +12,12 @@ from unseen.estimators.classical.good_turing import good_turing_mass
 from unseen.estimators.designs.growth import GrowthModel, within_reach
 from unseen.estimators.intervals import Interval, around_count, log_normal, normal
 from unseen.estimators.mixture import posterior
-from unseen.estimators.mixture.fit import Mixture, fit_mixture
-from unseen.estimators.mixture.grid import mean_counts
+from unseen.estimators.mixture.fit import MixtureFit, fit_mixture
+from unseen.estimators.mixture.grid import FAR_MULTIPLE, mean_counts
 from unseen.estimators.moments import MOST_NATS, entropy_variance, seen_entropy
 
 # No forecast for more further samples than this has support, however large the sample is.
 _SUPPORTED_MULTIPLE = 20
-
-# Richness counts the kinds that this many further samples would show, and forecasts level off
-# there. The posterior mean of all kinds can be thousands of times larger, on no evidence.
-_RICHNESS_MULTIPLE = 100
 
 # The relative error of a forecast, beyond what the fit admits, per squared log of the growth; and
 # that of the unseen share of the entropy. Both are empirical: they stand for populations that no
@@ -37,7 +33,7 @@ class IndependentDraws(GrowthModel):
     mass_method = "good-turing"
 
     @cached_property
-    def mixture(self) -> Mixture:
+    def mixture(self) -> MixtureFit:
         """The fit behind every estimate."""
         return fit_mixture(self.survey, self.fitted_counts)
 
@@ -49,7 +45,7 @@ class IndependentDraws(GrowthModel):
     @cached_property
     def richness_horizon(self) -> float:
         """The further items or units whose kinds richness counts; enough to show most of Chao's."""
-        return max(_RICHNESS_MULTIPLE * self.size, 1 / chao.discovery_chance(self.survey))
+        return max(FAR_MULTIPLE * self.size, 1 / chao.discovery_chance(self.survey))
 
     @cached_property
     def missing_mass(self) -> Interval:

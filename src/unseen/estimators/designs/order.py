@@ -24,6 +24,10 @@ _DRIFT_ALLOWANCE = 1.3
 # Books, code and logs repeat an item at once under 0.02 as often as could be; sorted files,
 # in any collation and also joined, over 0.8.
 _SORTED_SHARE = 0.5
+# Sorted words that come back have runs over twice as long as the others; visits, under 1.2 times.
+_LONGER_RUNS = 1.5
+# A smaller share of kinds that come back may be stray lines in a sorted file.
+_LEAST_RETURNING = 0.02
 
 # Bursts must pass chance by this many deviations, and as many kinds. That finds them in nearly
 # every text of 3,000 words, and in under one shuffled text in a thousand.
@@ -53,7 +57,24 @@ def is_sorted(survey: Survey, spans: Spans) -> bool:
     """Tell whether equal items lie together, so that their order says nothing of what follows."""
     by_chance = survey.kinds @ (survey.times * (survey.times - 1)) / survey.n
     if_sorted = survey.n - survey.distinct
-    return bool(spans.repeats - by_chance > _SORTED_SHARE * (if_sorted - by_chance) > 0)
+    in_runs = spans.repeats - by_chance > _SORTED_SHARE * (if_sorted - by_chance) > 0
+    return bool(in_runs) and not _runs_are_visits(survey, spans)
+
+
+def _runs_are_visits(survey: Survey, spans: Spans) -> bool:
+    """Tell a log of visits from sorted files that were joined. In both, some kinds come back.
+
+    In sorted files those are the common kinds, whose runs are longer. All visits are alike.
+    """
+    slices = np.arange(Spans.SLICES)
+    items_between = (slices - slices[:, None] - 1) * (survey.n / Spans.SLICES)
+    came_back = items_between * spans.kinds > spans.items
+    kinds, items = float(spans.kinds[came_back].sum()), float(spans.items[came_back].sum())
+    other_kinds, other_items = survey.distinct - kinds, survey.n - items
+    runs = survey.n - spans.repeats - other_kinds
+    if kinds < _LEAST_RETURNING * survey.distinct:
+        return False
+    return items * other_kinds <= _LONGER_RUNS * runs * other_items
 
 
 def matters(survey: Survey, spans: Spans) -> bool:

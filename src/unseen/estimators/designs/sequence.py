@@ -51,12 +51,16 @@ class InSequence(IndependentDraws):
         steady_excess = self._steady_rate * self.size / 2 / (if_shuffled + 1)
         #: The weight of growth at the steady rate, against Heaps' law.
         self._turnover = 1 - _MOST_EXCESS_IN_TEXT / max(steady_excess, _MOST_EXCESS_IN_TEXT)
-        self._last_slope = self.law.slope + self._turnover * (self._steady_rate - self.law.slope)
         self.mass_notes = (
             f"The order matters, so this share counts the repeats of new kinds too. If the "
             f"{survey.size_unit} came in random order, it would be "
             f"{100 * good_turing_mass(survey, 0, self.z).value:.3g}% (Good-Turing).",
         )
+
+    @cached_property
+    def last_slope(self) -> float:
+        """The kinds that one more item adds."""
+        return self.law.slope + self._turnover * (self._steady_rate - self.law.slope)
 
     def measured_growth(self, spans: Spans) -> Floats:
         """Return the kinds in 1, 2, ... slices. A steady source reads the same from both ends."""
@@ -82,20 +86,20 @@ class InSequence(IndependentDraws):
 
     def missing_share(self, additional: Floats) -> Interval:
         share, low, high = self.law.slope_share(additional, self.z)
-        share += self._turnover * self._steady_rate / self._last_slope * (1 - share)
+        share += self._turnover * self._steady_rate / self.last_slope * (1 - share)
         return Interval(share, low, np.maximum(high + self.fastest_growth()[0] * (1 - high), share))
 
     def rarefied_kinds(self, sizes: Floats) -> Floats:
         knots, slopes = self._growth_so_far
         kinds = np.interp(sizes, knots, np.append(1, 1 + (slopes * np.diff(knots)).cumsum()))
-        return np.minimum(kinds, self.survey.distinct - self._last_slope * (self.size - sizes))
+        return np.minimum(kinds, self.survey.distinct - self.last_slope * (self.size - sizes))
 
     def rarefied_missing_mass(self, sizes: Floats) -> Interval:
         """Follow the rate of first sightings, with as many repeats to each as at the end."""
         knots, slopes = self._growth_so_far
-        middles = np.append(np.sqrt(knots[1:] * knots[:-1]), self.size)
-        rates = np.clip(np.append(slopes, 0), self._last_slope, 1 - 1e-12)
-        log_stays = np.log1p(-rates)
+        steeper = slopes > self.last_slope
+        middles = np.append(np.sqrt(knots[1:] * knots[:-1])[steeper], self.size)
+        log_stays = np.log1p(-np.minimum(np.append(slopes[steeper], self.last_slope), 1 - 1e-12))
         share = np.interp(sizes, middles, log_stays) / log_stays[-1]
         return self.missing_mass.map(lambda now: 1 - (1 - now) ** share)
 

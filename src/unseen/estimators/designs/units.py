@@ -7,13 +7,13 @@ import numpy as np
 
 from unseen.core import Incidence
 from unseen.estimators.classical.good_turing import good_turing_mass
-from unseen.estimators.designs.blocks import confined_share
+from unseen.estimators.designs.blocks import confined_share, student_score
 from unseen.estimators.designs.independent import IndependentDraws
 from unseen.estimators.intervals import Interval
 
 # Real units differ more than chance would make them. Before their spread is seen, they are taken to
 # have this coefficient of variation, with the weight of so many units. Empirical.
-_USUAL_VARIATION = 0.35
+_USUAL_VARIATION = 0.5
 _USUAL_WEIGHT = 2
 
 
@@ -34,13 +34,11 @@ class SamplingUnits(IndependentDraws):
         if not one_fewer.value:
             return one_fewer
         # The margins for independent kinds, in log, are joined with that for uneven units.
-        uneven = self.z * math.sqrt(self._squared_variation() / self.size)
-        above = math.hypot(math.log(one_fewer.high / one_fewer.value), uneven)
-        below = (
-            math.hypot(math.log(one_fewer.value / one_fewer.low), uneven)
-            if one_fewer.low
-            else math.inf
-        )
+        uneven = math.sqrt(self._squared_variation() / self.size)
+        above = math.hypot(math.log(one_fewer.high / one_fewer.value), self.z * uneven)
+        below = math.log(one_fewer.value / one_fewer.low) if one_fewer.low else math.inf
+        # One rich unit can make all the uniques, so the lower margin is Student's.
+        below = math.hypot(below, student_score(self.survey.size + _USUAL_WEIGHT, self.z) * uneven)
         high = max(share, math.sqrt(share * one_fewer.value)) * math.exp(above)
         return Interval(share, share * math.exp(-below), high).clip(0, 1)
 

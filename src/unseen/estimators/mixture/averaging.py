@@ -31,6 +31,10 @@ _WINDOWS = (
     _Window(16, most_kinds=200, log_prior=-6),
 )
 
+# A few singletons cannot tell a tail's length, and its endless forms would swamp the mean. So a
+# model's prior falls as this power of the unseen kinds that it has for each singleton. Empirical.
+_TAIL_PENALTY = 0.6
+
 # A model that expects almost nothing in its window would be scaled up by rounding errors.
 _LEAST_LOG_TOTAL = -100
 _RULED_OUT = -1e30
@@ -125,6 +129,7 @@ def _tables(bins: range, units: int | None) -> _Tables:
     members = ((index >= bins.start) & (index < stops[:, None])).astype(np.float64)
     log_totals = np.log(np.tensordot(members, in_bins, 1))
     log_priors = window_priors[:, None, None] + candidates.log_priors(units is not None)
+    log_priors = log_priors - _TAIL_PENALTY * np.log1p(candidates.unseen_per_singleton(units))
     log_priors = np.where(log_totals > _LEAST_LOG_TOTAL, log_priors, _RULED_OUT)
     logs = np.concatenate([np.log(in_bins), log_totals, np.ones_like(log_totals[:1])])
     return _Tables(units, members, BIN_EDGES[stops], most_kinds, logs, log_priors)

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from unseen.core import Floats, Ints
 from unseen.estimators.mixture.families import FAMILIES
-from unseen.estimators.mixture.grid import LOG_RATES, STEP, count_chances
+from unseen.estimators.mixture.grid import FAR_MULTIPLE, LOG_RATES, STEP, count_chances
 
 #: Bins widen about as Poisson noise does.
 #: Bin b holds the counts from BIN_EDGES[b] to just below BIN_EDGES[b + 1].
@@ -46,6 +46,13 @@ def kinds_in_bins(units: int | None) -> Floats:
     """Return each candidate's expected kinds, up to a factor, by bin, origin and shape."""
     by_origin = _placed()[:, ::_ORIGIN_STRIDE].transpose(1, 0, 2)
     return np.ascontiguousarray(into_bins(by_origin, units).transpose(2, 0, 1))
+
+
+def unseen_per_singleton(units: int | None) -> Floats:
+    """Return the kinds that far more sampling would add for each singleton, by origin and shape."""
+    rates, by_origin = np.exp(LOG_RATES), _placed()[:, ::_ORIGIN_STRIDE].transpose(1, 0, 2)
+    new = by_origin @ (-np.expm1(-FAR_MULTIPLE * rates) * np.exp(-rates))
+    return new / into_bins(by_origin, units)[..., 0]
 
 
 @functools.cache

@@ -14,6 +14,11 @@ from unseen.estimators.mixture.grid import STEP
 # steps that a sample of 100,000 kinds can just tell apart.
 _TAIL_INDICES = np.append(np.arange(0.02, 1.2, 0.06), np.geomspace(1.2, 6, 24))[:, None]
 
+# A peak's deviations in log rate, how far below it the strays lie, and their items for each of its.
+_PEAK_WIDTHS = np.array([[0.05], [0.5]])
+_STRAY_GAP = 6
+_STRAY_SHARES = np.geomspace(0.02, 2, 12)
+
 
 def _gamma(x: Floats) -> Floats:
     """Shapes below 0 are power laws with a cut-off; 0 is Fisher's log-series."""
@@ -48,6 +53,13 @@ def _two_levels(x: Floats) -> Floats:
     return np.concatenate([rare * _atom(x) + _atom(x - gaps) for rare in (0.4, 1, 2.5, 8)])
 
 
+def _peak_and_strays(x: Floats) -> Floats:
+    """A log-normal peak of common kinds, and some items of kinds that as good as never recur."""
+    peaks = np.exp(-((x / _PEAK_WIDTHS) ** 2) / 2)
+    strays = np.outer(peaks @ np.exp(x), _atom(x + _STRAY_GAP) * np.exp(_STRAY_GAP))
+    return np.concatenate([peaks + share * strays for share in _STRAY_SHARES])
+
+
 class Prior(NamedTuple):
     """The weight of a family, which its shapes share equally, for each way of sampling."""
 
@@ -68,6 +80,9 @@ FAMILIES = {
     # needs a lead. Plots are never even, but two or three of them always look so.
     _even: Prior(10, 0.5),
     _two_levels: Prior(1, 1),
+    # True reads and their errors, or regulars and passers-by. It can explain any spare singletons,
+    # so it must not win without a clear gap.
+    _peak_and_strays: Prior(0.5, 0.5),
 }
 
 

@@ -28,7 +28,7 @@ _KEPT_FITS = 600
 _MANY_UNITS = 300
 
 
-class Mixture(NamedTuple):
+class MixtureFit(NamedTuple):
     """The expected number of `kinds`, seen or not, at each of `rates`."""
 
     rates: Floats
@@ -50,14 +50,14 @@ class Mixture(NamedTuple):
         return count_chances(counts, self.rates, self.units)
 
 
-def fit_mixture(survey: Survey, fitted_counts: range = range(1, RARE_COUNTS)) -> Mixture:
+def fit_mixture(survey: Survey, fitted_counts: range = range(1, RARE_COUNTS)) -> MixtureFit:
     """Fit the kinds at `fitted_counts`. Recent fits are kept, so estimators share one."""
     units = survey.units if survey.units and survey.units < _MANY_UNITS else None
     return _fit(tuple(survey.first(RARE_COUNTS - 1)), fitted_counts, units)
 
 
 @functools.lru_cache(maxsize=_KEPT_FITS)
-def _fit(rare_kinds: tuple[int, ...], fitted_counts: range, units: int | None) -> Mixture:
+def _fit(rare_kinds: tuple[int, ...], fitted_counts: range, units: int | None) -> MixtureFit:
     found = np.array(rare_kinds, np.float64)
     first_bin = int(BIN_EDGES.searchsorted(fitted_counts.start))
     bins = range(first_bin, int(BIN_EDGES.searchsorted(fitted_counts.stop, "right")) - 1)
@@ -70,11 +70,11 @@ def _fit(rare_kinds: tuple[int, ...], fitted_counts: range, units: int | None) -
     kinds *= corrected.factors
     in_scale = kinds / np.sqrt(max(float(ensemble.weights @ ensemble.explained), 1))
     deviations = np.vstack([between_models * corrected.factors, in_scale, corrected.deviations])
-    mixture = Mixture(corrected.rates, kinds, deviations, units, ensemble, corrected.factors)
+    mixture = MixtureFit(corrected.rates, kinds, deviations, units, ensemble, corrected.factors)
     return _held_to_singletons(mixture, *found[:2]) if fitted_counts.start == 1 else mixture
 
 
-def _held_to_singletons(mixture: Mixture, singletons: float, doubletons: float) -> Mixture:
+def _held_to_singletons(mixture: MixtureFit, singletons: float, doubletons: float) -> MixtureFit:
     """Match the singletons even of a profile that is far from any mixture; they matter most.
 
     Too many are scaled down. Too few are made up at the rate that Chao gives all unseen kinds.

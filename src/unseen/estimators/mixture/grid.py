@@ -10,6 +10,10 @@ from unseen.core import Floats
 STEP = 0.1
 LOG_RATES = STEP * np.arange(-160, 61)
 
+#: Richness counts the kinds that this many further samples would show, and forecasts level off
+#: there. The posterior mean of all kinds can be thousands of times larger, on no evidence.
+FAR_MULTIPLE = 100
+
 
 def mean_counts(rates: Floats, units: int | None) -> Floats:
     """Return the expected count at each rate. A unit shows a kind at most once."""

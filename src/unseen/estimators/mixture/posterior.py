@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from unseen.core import Floats
-from unseen.estimators.mixture.fit import Mixture
+from unseen.estimators.mixture.fit import MixtureFit
 from unseen.estimators.mixture.grid import count_chances, mean_counts
 from unseen.estimators.survey import Survey
 
@@ -38,14 +38,14 @@ class _Posteriors(NamedTuple):
     chances: Floats
 
 
-def expected_counts(survey: Survey, mixture: Mixture) -> Floats:
+def expected_counts(survey: Survey, mixture: MixtureFit) -> Floats:
     """Return the posterior mean count of a kind at each of the survey's counts."""
     rates, chances = _posteriors(survey, mixture)
     return np.append(chances @ mean_counts(rates, mixture.units), survey.times[len(chances) :])
 
 
 def kinds_reaching(
-    survey: Survey, mixture: Mixture, additional: float, min_count: int
+    survey: Survey, mixture: MixtureFit, additional: float, min_count: int
 ) -> tuple[Floats, Floats]:
     """Forecast the kinds now below `min_count` that will reach it, and the forecast's variance."""
 
@@ -75,7 +75,7 @@ def kinds_reaching(
     return kinds, variance + (_THRESHOLD_ERROR * np.log(min_count) * kinds) ** 2
 
 
-def _posteriors(survey: Survey, mixture: Mixture) -> _Posteriors:
+def _posteriors(survey: Survey, mixture: MixtureFit) -> _Posteriors:
     counts = survey.times[survey.times <= _POOLED_COUNTS]
     ensemble = mixture.ensemble
     speaking = counts[:, None] + 1 < ensemble.reach

@@ -136,7 +136,7 @@ def default_level(models: Mapping[Any, GrowthModel]) -> tuple[str, float, dict[A
         by, level = "coverage", 1 - max(float(missing[kept].max()), _LEAST_MISSING_MASS)
         percent = coverage_search.as_percent(level)
         target = f"the coverage of {percent} at which the others are compared, even if doubled"
-    note = f"Too small to reach {target}. A lower --{by} ({by}=) includes it."
+    note = f"Too small to reach {target}. Run compare with a lower --{by} ({by}=) to include it."
     return by, level, {name: note for name, keep in zip(models, kept, strict=True) if not keep}
 
 

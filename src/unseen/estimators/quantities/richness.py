@@ -36,8 +36,9 @@ def richness(
         A mapping of name to sample gives a `Table`, with a row for each.
     method : str, optional
         The default suits the sample's design. The classical ones are "chao" (iNEXT's, also
-        spelt "chao1" or "chao2"), "chao-bias-corrected" (vegan's and scikit-bio's), "ichao",
-        "ace" or "ice" (the one that suits the sample), "jackknife1" and "jackknife2".
+        spelt "chao1" for abundances and "chao2" for incidence), "chao-bias-corrected" (vegan's
+        and scikit-bio's), "ichao", "ace" or "ice" (the one that suits the sample), "jackknife1"
+        and "jackknife2".
     population_size : int, optional
         The items or units of the whole population, if the sample was drawn without replacement.
     confidence_level : float, default 0.95
