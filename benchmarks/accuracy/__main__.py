@@ -6,7 +6,7 @@ import importlib
 from benchmarks.accuracy.populations import HALVES
 
 PARTS = ("drawn", "thinned", "texts", "intervals", "closed", "filtered", "units", "finite", "logs")
-PARTS += ("stopping",)
+PARTS += ("stopping", "reads")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -1,4 +1,4 @@
-"""Logs of sources that change as they go: the start is the sample, and what follows the truth."""
+"""Logs that drift or come in visits: the start is the sample, and what follows the truth."""
 
 import functools
 import gzip
@@ -26,11 +26,49 @@ def figures(half: str) -> Iterator[Figure]:
     widths = [np.median((cell.high - cell.low) / cell.truth) for cell in cells.values()]
     yield Figure(f"{name}: median width / truth", "", f"{np.median(widths):.1f}")
 
+    logs = _of_visits(half)
+    for name, cells in (
+        ("missing mass", {name: _missing_masses(runs) for name, runs in logs.items()}),
+        (f"new kinds at {_GROWTH}n", {name: _forecasts(runs, 5000) for name, runs in logs.items()}),
+    ):
+        ratios = {log: cell.value.sum() / cell.truth.sum() for log, cell in cells.items()}
+        shares = {log: covered(cell) for log, cell in cells.items()}
+        yield spread(f"Logs of visits, {name}: estimate / truth", "", ratios)
+        yield coverage(f"Logs of visits, {name}: interval covers", "85%", shares)
 
-def _forecasts(logs: list[np.ndarray]) -> Outcomes:
+
+def _missing_masses(logs: list[np.ndarray]) -> Outcomes:
+    starts = [np.split(log, [len(log) // _GROWTH]) for log in logs]
+    truths = [np.isin(later, start, invert=True).mean() for start, later in starts]
+    return outcomes(truths, [estimators.missing_mass(count(s, ordered=True)) for s, _ in starts])
+
+
+def _of_visits(half: str) -> dict[str, list[np.ndarray]]:
+    """Return logs in which users come at random, each time for some rows among those of others."""
+    rows, overlap, power, users, passing = (
+        (7, 100, 1.3, 1000, 0.2) if half == "tuning" else (12, 0, 1.6, 400, 0.1)
+    )
+
+    def log(visitors: str, rng: np.random.Generator) -> np.ndarray:
+        regulars = rng.integers(users // 10, size=_LENGTH)
+        visits = {
+            "Zipf": rng.zipf(power, _LENGTH),
+            "even": rng.integers(users, size=_LENGTH),
+            "regulars": np.where(rng.random(_LENGTH) < passing, ~np.arange(_LENGTH), regulars),
+        }[visitors]
+        items = np.repeat(visits, rng.geometric(1 / rows, _LENGTH))[:_LENGTH]
+        return items[np.argsort(np.arange(_LENGTH) + overlap * rng.random(_LENGTH))]
+
+    return {
+        visitors: [log(visitors, np.random.default_rng([rows, seed])) for seed in range(30)]
+        for visitors in ("Zipf", "even", "regulars")
+    }
+
+
+def _forecasts(logs: list[np.ndarray], shortest: int = _SHORTEST) -> Outcomes:
     truths, estimates = [], []
     for log in logs:
-        sizes = np.geomspace(_SHORTEST, len(log) // _GROWTH, 12 if len(logs) == 1 else 4)
+        sizes = np.geomspace(shortest, len(log) // _GROWTH, 12 if len(logs) == 1 else 4)
         for n in sizes.astype(int):
             start = count(log[:n], ordered=True)
             truths.append(len(np.unique(log[: _GROWTH * n])) - start.distinct)

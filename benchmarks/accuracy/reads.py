@@ -1,10 +1,15 @@
 """How often forecasts of k-mers from a tenth of the reads hold what all the reads show."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import unseen
+from benchmarks.accuracy.scoring import Figure, coverage, covered, outcomes, spread
 from benchmarks.reads import BASES, draw_reads
 from unseen import counting
+
+_SEEDS = range(1000, 1010)
 
 
 def shotgun(reads, depth, error_rate, length=150):
@@ -55,7 +60,7 @@ def amplified(reads, molecules, genome_size):
     return draw
 
 
-RUNS = {
+_TUNING = {
     "Genome at 1x": shotgun(20_000, 1, 0.005),
     "Genome at 5x": shotgun(20_000, 5, 0.005),
     "Genome at 5x, no errors": shotgun(20_000, 5, 0),
@@ -72,6 +77,30 @@ RUNS = {
     "Transcriptome": uneven(50_000, 2000, 1000, 2),
     "Amplified library": amplified(30_000, 10_000, 2_000_000),
 }
+_HELD_OUT = {
+    "Genome at 2x": shotgun(30_000, 2, 0.002, length=100),
+    "Genome at 15x, 1% errors": shotgun(30_000, 15, 0.01),
+    "Genome at 50x": shotgun(15_000, 50, 0.001, length=250),
+    "Genome at 200x": shotgun(30_000, 200, 0.004, length=100),
+    "Long reads at 8x": shotgun(1500, 8, 0.01, length=3000),
+    "Diploid with repeats at 15x": diploid_with_repeats(30_000, 15),
+    "Metagenome": uneven(30_000, 200, 5000, 1.5, error_rate=0.006),
+    "Amplified library": amplified(20_000, 3000, 1_000_000),
+}
+
+
+def figures(half: str) -> Iterator[Figure]:
+    runs = _TUNING if half == "tuning" else _HELD_OUT
+    trials = {name: [trial(draw, seed) for seed in _SEEDS] for name, draw in runs.items()}
+    for index, name in enumerate(["New k-mers", "K-mers reaching two"]):
+        cells = {
+            run: outcomes(*zip(*(both[index] for both in found), strict=True))
+            for run, found in trials.items()
+        }
+        ratios = {run: np.median(cell.value / cell.truth) for run, cell in cells.items()}
+        shares = {run: covered(cell) for run, cell in cells.items()}
+        yield spread(f"{name} from a tenth of the reads: estimate / truth", "", ratios)
+        yield coverage(f"{name} from a tenth of the reads: interval covers", "90%", shares)
 
 
 def kmer_profile(reads, k):
@@ -81,24 +110,14 @@ def kmer_profile(reads, k):
 
 
 def trial(draw, seed):
-    """Yield whether each forecast held, its ratio to the truth, and that of its two limits."""
+    """Return the truth and the forecast of the k-mers that come to be seen once, and twice."""
     reads, k = draw(np.random.default_rng(seed)), (21, 31)[seed % 2]
     tenth = len(reads) // 10
     part, whole = kmer_profile(reads[:tenth], k), kmer_profile(reads, k)
-    for min_count in (1, 2):
-        forecast = unseen.new_species(part, len(reads) - tenth, min_count=min_count)
-        truth = whole.kinds @ (whole.times >= min_count) - part.kinds @ (part.times >= min_count)
-        held = forecast.low <= truth <= forecast.high
-        yield held, forecast.value / truth, forecast.high / max(forecast.low, 1)
-
-
-if __name__ == "__main__":
-    measures = "held | forecast / truth | high / low"
-    print(f"| Run | New k-mers: {measures} | Reaching two: {measures} |\n{'|---' * 7}|")
-    for name, draw in RUNS.items():
-        trials = np.array([list(trial(draw, seed)) for seed in range(1000, 1020)])
-        held, (_, ratios, widths) = trials[..., 0].mean(axis=0), np.median(trials, axis=0).T
-        cells = (
-            f"{h:.0%} | {r:.2f} | {w:.1f}" for h, r, w in zip(held, ratios, widths, strict=True)
+    return [
+        (
+            whole.kinds @ (whole.times >= min_count) - part.kinds @ (part.times >= min_count),
+            unseen.new_species(part, len(reads) - tenth, min_count=min_count),
         )
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        for min_count in (1, 2)
+    ]

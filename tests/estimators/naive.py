@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import special, stats
@@ -79,7 +79,7 @@ def chao_jost_hill(counts, q):
 
 def mixture_kinds(profile, rates, origins, edges, families, windows):
     """Average every model of the mixture by its weight: no tables, peaks or representatives."""
-    bins = list(zip(edges[:-1], edges[1:], strict=True))
+    bins = list(pairwise(edges))
     found = np.array([sum(profile[j] for j in range(low, high)) for low, high in bins])
     chances = np.array(
         [stats.poisson.pmf(np.c_[low:high], rates).sum(axis=0) for low, high in bins]
@@ -91,12 +91,14 @@ def mixture_kinds(profile, rates, origins, edges, families, windows):
         for origin in origins:
             first = np.abs(offsets - (np.log(rates[0]) - origin)).argmin()
             placed = shapes[:, first : first + len(rates)]
+            unseen = placed @ (np.exp(-rates) - np.exp(-101 * rates))
+            tail_penalty = 0.6 * np.log1p(unseen / (placed @ chances[0] + 1e-100))
             for length, most_kinds, log_prior in windows:
                 expected = placed @ chances[:length].T + 1e-100
                 totals, kinds = expected.sum(axis=1, keepdims=True), found[:length].sum()
                 counted = found[:length] * min(most_kinds / kinds, 1)
                 rival = special.xlogy(counted, counted / counted.sum()) - 1 - np.log1p(counted) / 2
-                fit = np.log(expected / totals) @ counted - rival.sum()
+                fit = np.log(expected / totals) @ counted - rival.sum() - tail_penalty
                 fit[totals[:, 0] < math.exp(-100)] = -np.inf
                 log_weights.append(fit + log_prior + math.log(prior.in_draws / len(shapes)))
                 populations.append(placed * kinds / totals)

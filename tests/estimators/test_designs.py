@@ -245,3 +245,75 @@ def test_the_mixture_ignores_order_in_every_function():
     for estimator in estimators.missing_mass, estimators.richness, estimators.entropy:
         ordered, bag = unseen.count(log, ordered=True), unseen.count(log)
         assert estimator(ordered, method="mixture") == estimator(bag, method="mixture")
+
+
+def visits_log(visitors, overlap):
+    """Each visit has 7 rows on average, mixed with those of the visits within `overlap` rows."""
+    rng = np.random.default_rng(10)
+    rows = np.repeat(visitors(rng, 16_000), rng.geometric(1 / 7, 16_000))[:100_000]
+    return rows[np.argsort(np.arange(len(rows)) + overlap * rng.random(len(rows)))]
+
+
+@pytest.mark.parametrize("overlap", [0, 200])
+@pytest.mark.parametrize(
+    "visitors",
+    [lambda rng, size: rng.zipf(1.3, size), lambda rng, size: rng.integers(1800, size=size)],
+    ids=["Zipf", "even"],
+)
+def test_a_log_of_visits_is_neither_sorted_nor_ever_growing(visitors, overlap):
+    log = visits_log(visitors, overlap)
+    sample = unseen.count(log[:20_000], ordered=True)
+    missing, new = estimators.missing_mass(sample), estimators.new_species(sample, 80_000)
+    assert missing.design == "sequence"
+    assert missing.value == approx(np.isin(log[20_000:], log[:20_000], invert=True).mean(), rel=0.2)
+    truth = len(set(log)) - sample.distinct
+    assert (new.value, inside(new, truth)) == (approx(truth, rel=0.5), True)
+
+
+def test_a_source_that_has_stopped_finding_kinds_has_no_more():
+    sample = unseen.count(np.append(np.arange(10, 110), np.arange(900) % 10), ordered=True)
+    assert estimators.richness(sample).value == approx(110, abs=0.5)
+    assert estimators.richness(sample).low == 110
+
+
+def test_at_least_holds_in_a_large_table_of_few_keys():
+    rng, copies = np.random.default_rng(11), 20_000 // np.arange(1, 51)
+    parts = map(Profile.from_counts, rng.multivariate_hypergeometric(copies, 200, size=60))
+    lows = [estimators.richness(part, population_size=int(copies.sum())).low for part in parts]
+    assert np.mean(np.greater(lows, 50)) <= 0.05
+
+
+@pytest.mark.parametrize("population", [None, 200, 10**6])
+@pytest.mark.parametrize("profile", [{1: 100}, {1: 90, 2: 2}, {1: 5, 2: 20, 3: 10}, {100: 1}])
+def test_hill_numbers_fall_with_their_order(profile, population):
+    sample = Profile(profile).filtered_below(1)
+    values = estimators.diversity(sample, [0, 1, 2], population_size=population)["value"]
+    assert values == sorted(values, reverse=True)
+
+
+def test_stray_singletons_beside_a_peak_go_on_coming():
+    rng = np.random.default_rng(12)
+    samples = [Profile.from_counts(np.append(rng.poisson(6, 100), [1] * 150)) for _ in range(9)]
+    forecasts = [estimators.new_species(sample, 9 * sample.n) for sample in samples]
+    assert sum(inside(new, 9 * 150) for new in forecasts) >= 8
+
+
+def test_a_small_sample_does_not_hold_the_depth_down_unless_it_is_far_behind():
+    def left_out(*sizes):
+        table = {size: Profile({2: 120, 3: 45, size - 375: 1}) for size in sizes}
+        return [row["sample"] for row in estimators.compare(table) if math.isnan(row["value"])]
+
+    assert left_out(898, 953, 1200, 2000, 5000, 8000, 9000, 9500) == []
+    assert left_out(400, 5000, 6000, 7000, 8000, 9000) == [400]
+
+
+def test_compare_does_not_warn_of_its_own_default_coverage():
+    for method in None, "chao":
+        assert not any(estimators.compare(datasets.load("spiders"), method=method)["notes"])
+
+
+def test_chao1_and_chao2_are_not_taken_for_each_other():
+    with pytest.raises(unseen.InputError, match="for incidence"):
+        estimators.richness({"a": 2, "b": 1}, method="chao2")
+    with pytest.raises(unseen.InputError, match="for abundances"):
+        estimators.richness(Incidence({"a": 2, "b": 1}, 3), method="chao1")

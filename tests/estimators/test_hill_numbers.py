@@ -59,7 +59,7 @@ def test_coverage_mirrors_the_missing_mass():
 
 
 @pytest.mark.parametrize(
-    ("spelt", "ours"), [("Chao1", "chao"), ("chao2", "chao"), ("jack1", "jackknife1")]
+    ("spelt", "ours"), [("Chao1", "chao"), ("iNEXT", "chao"), ("jack1", "jackknife1")]
 )
 def test_the_fields_spellings(spelt, ours):
     assert estimators.richness(SAMPLE, method=spelt) == estimators.richness(SAMPLE, method=ours)

@@ -23,6 +23,13 @@ Labels = Sequence[Any] | np.ndarray[Any, Any]
 class Counts(Recorded, Mapping[Any, int]):
     """An immutable mapping from each kind's label to its count; an unseen label gives 0.
 
+    Parameters
+    ----------
+    counts_by_label : mapping or pandas Series
+        Raw counts: whole numbers that are not negative. Zeros are dropped.
+    origin : Origin, optional
+        How the sample was read, and the words for its items. It never changes an estimate.
+
     Attributes
     ----------
     counts : array
@@ -64,7 +71,14 @@ class Counts(Recorded, Mapping[Any, int]):
     ) -> Self:
         """Make counts from distinct labels and one count for each. Zeros are dropped.
 
-        `labels` may be a function that returns them; it is called when they are first needed.
+        Parameters
+        ----------
+        labels : sequence, array or function
+            A function must return them, and is called when they are first needed.
+        counts : sequence or array of int
+        positions : Positions, optional
+            Where each kind was first and last seen, if the items were a sequence.
+        origin : Origin, optional
         """
         counts = as_counts(counts)
         if not callable(labels) and len(labels) != len(counts):

@@ -31,6 +31,17 @@ class UnitTotals(NamedTuple):
 class Incidence(Recorded):
     """In how many of `units` plots, traps or documents each kind was found.
 
+    Parameters
+    ----------
+    frequencies : mapping of label to int, or Profile
+        The number of units in which each kind was found.
+    units : int
+        How many units were searched, the empty ones included.
+    unit_totals : UnitTotals, optional
+        `from_units` and the readers fill it in.
+    origin : Origin, optional
+        How the sample was read, and the words for its items. It never changes an estimate.
+
     Attributes
     ----------
     profile : Profile
@@ -73,7 +84,10 @@ class Incidence(Recorded):
     def from_units(cls, units: Iterable[Iterable[Hashable]] | Mapping[Any, Any]) -> "Incidence":
         """Count incidence from the kinds of each unit: a set, a list, or counts by label.
 
-        `units` may also map the name of each unit to its kinds. An empty unit counts as effort.
+        Parameters
+        ----------
+        units : iterable of collections, or mapping of name to collection
+            An empty unit counts as effort.
 
         Examples
         --------

@@ -24,6 +24,15 @@ class Profile(Recorded, Mapping[int, int]):
 
     It is all that the estimators need, and stays tiny however many kinds there are.
 
+    Parameters
+    ----------
+    kinds_by_count : mapping of int to int
+        The frequencies of frequencies. The count 0 is ignored.
+    spans : Spans, optional
+        A summary of the order of the items.
+    origin : Origin, optional
+        How the sample was read, and the words for its items. It never changes an estimate.
+
     Attributes
     ----------
     times, kinds : arrays
@@ -65,7 +74,15 @@ class Profile(Recorded, Mapping[int, int]):
     def from_counts(
         cls, counts: Any, *, spans: Spans | None = None, origin: Origin | None = None
     ) -> Self:
-        """Make the profile of one count per kind. Zeros are ignored."""
+        """Make the profile of one count per kind.
+
+        Parameters
+        ----------
+        counts : sequence, array or mapping of label to count
+            Raw counts. Zeros are ignored.
+        spans, origin : optional
+            As for `Profile`.
+        """
         given = counts.values() if isinstance(counts, Mapping) else counts
         counts = as_counts(given, copy=False)
         has_large = counts.max(initial=0) >= _DENSE_COUNTS
@@ -81,7 +98,15 @@ class Profile(Recorded, Mapping[int, int]):
     def from_arrays(
         cls, times: Ints, kinds: Ints, *, spans: Spans | None = None, origin: Origin | None = None
     ) -> Self:
-        """Adopt positive int64 arrays, `times` ascending, unchecked. For inner loops."""
+        """Adopt two arrays, with no check or copy. For inner loops.
+
+        Parameters
+        ----------
+        times, kinds : arrays of positive int64
+            ``kinds[i]`` kinds were seen ``times[i]`` times, and `times` ascends.
+        spans, origin : optional
+            As for `Profile`.
+        """
         profile = cls.__new__(cls)
         profile._fill(times, kinds, spans, origin)
         return profile

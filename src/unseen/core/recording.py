@@ -40,8 +40,13 @@ class Recorded:
         """Return the same sample, marked as having lost its kinds seen fewer than `count` times.
 
         The estimators then restore those kinds from the other counts, and estimate for the sample
-        before the filter. What was seen does not change. A `count` of 1 says that nothing was
-        lost, however few rare kinds there are.
+        before the filter. What was seen does not change.
+
+        Parameters
+        ----------
+        count : int
+            The lowest count that the filter kept, up to 32. A `count` of 1 says that nothing was
+            lost, however few rare kinds there are.
         """
         count = whole_number(count, "filtered_below", least=1, most=HIGHEST_FILTER)
         return self.with_recording(replace(self.recording, filtered_below=count))

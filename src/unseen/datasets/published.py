@@ -17,7 +17,15 @@ def names() -> tuple[str, ...]:
 def load(name: str) -> Sample | dict[str, Sample]:
     """Return a published sample; for "spiders" and "ants", a dict of the samples by site.
 
-    The credit and any caveat are in each sample's ``origin.notes``.
+    Parameters
+    ----------
+    name : str
+        One of `names`.
+
+    Returns
+    -------
+    Profile, or dict of name to Profile or Incidence
+        The credit and any caveat are in each sample's ``origin.notes``.
 
     Examples
     --------

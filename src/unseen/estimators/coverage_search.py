@@ -14,10 +14,10 @@ _FARTHEST = 1e6
 # It starts from these multiples, which lie closest where most answers do.
 _FIRST_TRIED = 2.0 ** np.array([-14, -10, -7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 5, 8, 13])
 
-# Each round then tries a size on either side of the best guess, by this share of the bracket, and
-# the middle in case the guess is bad. It ends when every bracket is this narrow, in log.
-_BESIDE_GUESS = 1 / 25
-_NARROW = 0.06
+# Each round then tries sizes around the best guess, by these shares of the bracket, and the middle
+# in case the guess is bad. It ends when every bracket is this narrow, in log.
+_BESIDE_GUESS = np.array([-5, -3, -1, 1, 3, 5]) / 125
+_NARROW = 0.012
 _MOST_ROUNDS = 16
 
 # A missing mass that is this near to its target has reached it.
@@ -43,7 +43,7 @@ def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
         if not len(wide := np.flatnonzero((np.log(ratios[:, 0]) > _NARROW) & ~never)):
             break
         guess = _crossing(masses[wide], targets[wide])
-        parts = np.hstack([guess - _BESIDE_GUESS, guess + _BESIDE_GUESS, np.full_like(guess, 0.5)])
+        parts = np.hstack([guess + _BESIDE_GUESS, np.full_like(guess, 0.5)])
         tried = sizes[wide, :1] * ratios[wide] ** np.sort(np.clip(parts, 0, 1))
         found = np.reshape(model.missing_mass_at(tried.ravel()), (3, *tried.shape))
         found = found[curves[wide], np.arange(len(wide))]

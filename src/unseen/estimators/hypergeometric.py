@@ -8,8 +8,9 @@ import numpy as np
 from scipy import special
 
 from unseen.core import MAX_COUNT, Floats
+from unseen.core.stirling import stirling_remainder
 
-# From here on, three terms of Stirling's series are exact to rounding.
+# Below this, a difference of log gammas loses nothing to rounding.
 _STIRLING_FROM = 50
 
 # A power of the count is averaged over this many counts, which span as many deviations each way.
@@ -44,16 +45,12 @@ def log_rising(start: Floats, terms: Floats) -> Floats:
     """Return the log of ``start (start + 1) ...``, where a difference of log gammas cancels."""
     end = start + terms
     logs = (start - 0.5) * np.log1p(terms / start) + terms * (np.log(end) - 1)
-    logs += _stirling_remainder(end) - _stirling_remainder(start)
+    at_end, at_start = stirling_remainder(np.maximum([end, start], _STIRLING_FROM))
+    logs += at_end - at_start
     small = np.minimum(start, end) < _STIRLING_FROM
     if small.any():
         logs[small] = special.gammaln(end[small]) - special.gammaln(start[small])
     return logs
-
-
-def _stirling_remainder(x: Floats) -> Floats:
-    inverse_square = 1 / (x * x)
-    return (1 / 12 - inverse_square * (1 / 360 - inverse_square / 1260)) / x
 
 
 def mean_log_count(times: Floats, drawn: Floats, size: float) -> Floats:

@@ -1,9 +1,9 @@
 """The result of smoothing: probabilities by label and by count."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -43,8 +43,18 @@ class Distribution:
         self.design = model.design
         self.notes = notes
 
-    def probability(self, label: Any) -> Any:
-        """Return the probability of a label, or an array for a list or array of labels."""
+    @overload
+    def probability(self, label: list[Any] | np.ndarray) -> Floats: ...
+    @overload
+    def probability(self, label: Hashable) -> float: ...
+    def probability(self, label: Any) -> float | Floats:
+        """Return the probability of a label, or an array for a list or array of labels.
+
+        Parameters
+        ----------
+        label : label, or list or array of labels
+            A tuple is one label. One that the sample lacks needs `alphabet_size`.
+        """
         if isinstance(label, Hashable) and not isinstance(label, range | Iterator):
             found = self._by_label.get(label)
             return self._one_unseen_kind() if found is None else found
@@ -55,10 +65,17 @@ class Distribution:
         chances = np.fromiter(map(self._by_label.get, labels, repeat(-1)), np.float64)
         return self._with_unseen(chances, chances < 0).reshape(shape)
 
-    def by_count(self, j: Any) -> Any:
+    @overload
+    def by_count(self, j: int) -> float: ...
+    @overload
+    def by_count(self, j: Sequence[int] | np.ndarray) -> Floats: ...
+    def by_count(self, j: Any) -> float | Floats:
         """Return the probability of one kind seen `j` times, or an array for many counts.
 
-        Counts that do not occur in the sample are interpolated.
+        Parameters
+        ----------
+        j : int or array of int
+            Counts that do not occur in the sample are interpolated. 0 needs `alphabet_size`.
         """
         counts = as_counts(np.ravel(j), lambda _: "A count")
         chances = self._dense[np.minimum(counts, len(self._dense) - 1)]
@@ -67,11 +84,15 @@ class Distribution:
         chances = self._with_unseen(chances, counts == 0)
         return chances.reshape(np.shape(j)) if np.ndim(j) else float(chances[0])
 
-    def interval(self, j: Any) -> tuple[Any, Any]:
+    def interval(self, j: Any) -> tuple[float | Floats, float | Floats]:
         """Return the limits for the probability of one kind seen `j` times.
 
         They are Clopper and Pearson's, which hold whatever the other kinds are like, widened
         where needed to include the estimate.
+
+        Parameters
+        ----------
+        j : int or array of int
         """
         value, survey = self.by_count(j), self._survey
         seen = np.minimum(np.asarray(j, np.float64), float(survey.size))
@@ -89,10 +110,16 @@ class Distribution:
 
         The first row is that of all unseen kinds. ``probability`` is that of one kind, with its
         limits, and ``mass`` that of all the row's kinds.
+
+        Parameters
+        ----------
+        labels : bool, default False
+            Whether to give a row for each label.
+        top : int, optional
         """
         survey = self._survey
         times, kinds = survey.profile.to_arrays()
-        low, high = self.interval(times)
+        low, high = map(np.asarray, self.interval(times))
         if labels:
             seen = self._counts.to_table(top).columns
             rows, masses = times.searchsorted(seen["count"]), self._per_kind

@@ -1,10 +1,11 @@
 """Pick the design of a sample. Every default estimate starts here, and so they agree."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from unseen.core import InputError, Replicates, whole_number
+from unseen.estimators.batch import OneSample
 from unseen.estimators.designs import order
 from unseen.estimators.designs.as_counted import AsCounted
 from unseen.estimators.designs.capped import Averaged, Capped, find_cap
@@ -57,8 +58,25 @@ class Diagnosis(NamedTuple):
     sorted: bool
 
 
-def diagnose(sample: Any, *, population_size: int | None = None) -> Diagnosis:
+def diagnose(sample: OneSample, *, population_size: int | None = None) -> Diagnosis:
     """Say which sampling design the default estimators give a sample, and why.
+
+    Parameters
+    ----------
+    sample : Counts, Profile, Incidence, Replicates or mapping of label to count
+    population_size : int, optional
+        The items or units of the whole population, if the sample was drawn without replacement.
+
+    Returns
+    -------
+    Diagnosis
+        With the `design` that every `Estimate` of this sample names, and the `notes` on it.
+
+    Notes
+    -----
+    Replicates, sampling units and a population size are told by the user. A sequence is found by
+    comparing its order with a shuffle, and a filter by comparing the rare counts with the fewest
+    that any population could give.
 
     Examples
     --------

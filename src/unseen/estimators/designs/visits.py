@@ -59,7 +59,7 @@ class InVisits(InSequence):
 
     @cached_property
     def last_slope(self) -> float:
-        return max(self._visits.survey.profile[1], 1) / self.size
+        return np.clip(self._visits.survey.profile[1], 1, self.survey.distinct - 1) / self.size
 
     @cached_property
     def missing_mass(self) -> Interval:
@@ -75,8 +75,9 @@ class InVisits(InSequence):
         """Those who came once may never come back, and then new kinds keep their rate."""
         value, low, high = self._visits.forecast(self._in_visits(additional)).plus(1)
         low, high = (value * (limit / value) ** _INFERRED_MARGIN for limit in (low, high))
-        high = np.maximum(high, around_count(self.last_slope * additional, 0, self.z).high + 1)
-        return within_reach(Interval(value, low, high).plus(-1), self.survey, additional)
+        steady = around_count(self.last_slope * additional, 0, self.z)
+        new = Interval(value - 1, low - 1, np.maximum(high - 1, steady.high)).at_most(steady)
+        return within_reach(new, self.survey, additional)
 
     def missing_share(self, additional: Floats) -> Interval:
         return self._visits.missing_share(self._in_visits(additional))

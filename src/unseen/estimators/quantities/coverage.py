@@ -1,16 +1,15 @@
 """How complete a sample is."""
 
 from dataclasses import replace
-from typing import Any
 
 from unseen.core import Estimate
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.quantities.missing_mass import missing_mass
 
 
 @per_sample
 def coverage(
-    sample: Any,
+    sample: OneSample,
     *,
     method: str | None = None,
     population_size: int | None = None,

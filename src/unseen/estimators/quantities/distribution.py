@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import InputError, positive_number, whole_number
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical import smoothing
 from unseen.estimators.classical.smoothing import Smoothed
 from unseen.estimators.designs.capped import Capped
@@ -35,7 +35,7 @@ _NO_SINGLETONS_NOTE = "There are no singletons, so this method leaves nothing fo
 
 @per_sample
 def distribution(
-    sample: Any,
+    sample: OneSample,
     *,
     method: str | None = None,
     alphabet_size: int | None = None,

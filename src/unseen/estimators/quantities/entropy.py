@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from unseen.core import Estimate, choose
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical import entropy as classical
 from unseen.estimators.intervals import Interval
 from unseen.estimators.methods import model_for
@@ -22,7 +21,7 @@ _NATS_PER_UNIT = {"bits": math.log(2), "nats": 1.0}
 
 @per_sample
 def entropy(
-    sample: Any,
+    sample: OneSample,
     *,
     unit: str = "bits",
     method: str | None = None,

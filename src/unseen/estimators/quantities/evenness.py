@@ -1,14 +1,13 @@
 """How equally common the kinds are."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from unseen.core import Estimate, InputError, fraction
 from unseen.estimators import coverage_search
 from unseen.estimators.arguments import as_order
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.intervals import Interval
 from unseen.estimators.methods import model_for
 from unseen.estimators.quantities.diversity import FORMULAS
@@ -16,7 +15,7 @@ from unseen.estimators.quantities.diversity import FORMULAS
 
 @per_sample
 def evenness(
-    sample: Any,
+    sample: OneSample,
     q: float = 1,
     *,
     coverage: float | None = None,

@@ -2,10 +2,9 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 from unseen.core import Estimate, choose, whole_number
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical.good_turing import good_turing_mass
 from unseen.estimators.designs.growth import GrowthModel
 from unseen.estimators.intervals import Interval, clopper_pearson
@@ -16,7 +15,7 @@ from unseen.estimators.quantities.missing_mass import missing_mass
 
 @per_sample
 def mass(
-    sample: Any, j: int, *, method: str | None = None, confidence_level: float = 0.95
+    sample: OneSample, j: int, *, method: str | None = None, confidence_level: float = 0.95
 ) -> Estimate:
     """Estimate the total probability of the kinds seen exactly `j` times.
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from unseen.core import Estimate
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical.good_turing import good_turing_mass
 from unseen.estimators.intervals import Interval
 from unseen.estimators.methods import model_for
@@ -18,7 +17,7 @@ FORMULAS: Mapping[str, Callable[[Survey, float], Interval]] = {
 
 @per_sample
 def missing_mass(
-    sample: Any,
+    sample: OneSample,
     *,
     method: str | None = None,
     population_size: int | None = None,

@@ -1,13 +1,12 @@
 """How many new kinds more sampling would find."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
 
 from unseen.core import Estimate, InputError, whole_number
 from unseen.estimators.arguments import as_effort
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical import good_toulmin, rational
 from unseen.estimators.designs.growth import within_reach
 from unseen.estimators.intervals import Interval
@@ -23,7 +22,7 @@ FORMULAS: Mapping[str, Callable[[Survey, float, float, int], Interval]] = {
 
 @per_sample
 def new_species(
-    sample: Any,
+    sample: OneSample,
     additional: float,
     *,
     min_count: int = 1,

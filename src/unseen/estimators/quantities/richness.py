@@ -1,10 +1,9 @@
 """How many kinds there are, seen or not."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from unseen.core import Estimate
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical import ace, chao, jackknife
 from unseen.estimators.classical.unseen_kinds import Unseen
 from unseen.estimators.methods import model_for
@@ -22,7 +21,7 @@ FORMULAS: Mapping[str, Callable[[Survey], Unseen]] = {
 
 @per_sample
 def richness(
-    sample: Any,
+    sample: OneSample,
     *,
     method: str | None = None,
     population_size: int | None = None,

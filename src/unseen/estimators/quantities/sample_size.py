@@ -1,18 +1,16 @@
 """How large a sample must be to reach a coverage."""
 
-from typing import Any
-
 import numpy as np
 
 from unseen.core import Estimate, fraction
 from unseen.estimators import coverage_search
-from unseen.estimators.batch import per_sample
+from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.methods import model_for
 
 
 @per_sample
 def sample_size(
-    sample: Any,
+    sample: OneSample,
     coverage: float,
     *,
     method: str | None = None,
