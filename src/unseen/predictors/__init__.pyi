@@ -1,4 +1,3 @@
-from .adapters import Custom as Custom
 from .adapters import as_predictor as as_predictor
 from .blend import Blend as Blend
 from .ctw import CTW as CTW
@@ -18,6 +17,7 @@ from .predictor import State as State
 
 # isort: split
 # For our other packages. They are not in the manual, so they may change.
+from .adapters import Custom as Custom
 from .adapters import as_predictors as as_predictors
 from .best_expert import best_expert_bits as best_expert_bits
 from .best_expert import count_symbols as count_symbols
