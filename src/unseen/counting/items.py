@@ -159,10 +159,8 @@ def _count_array(array: np.ndarray[Any, Any], ordered: bool) -> tuple[Counts, in
 
         return count_numbers(values, ordered), missing
     if values.dtype == np.uint8:  # NumPy sorts these slowly
-        counts_by_byte = np.bincount(values)
-        return Counts.from_arrays(
-            np.arange(len(counts_by_byte), dtype="u1"), counts_by_byte
-        ), missing
+        by_byte = np.bincount(values)
+        return Counts.from_arrays(np.arange(len(by_byte), dtype="u1"), by_byte), missing
     return Counts.from_arrays(*np.unique(values, return_counts=True)), missing
 
 

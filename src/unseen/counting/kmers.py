@@ -148,9 +148,8 @@ def _hash_mmers(text: Bytes, codes: Bytes, m: int, block: _Block) -> None:
         unbroken = 0 if code == _NOT_A_BASE else unbroken + 1
         word = (word << 2) | (code & 3)
         reverse = (reverse >> 2) | ((~code & 3) << 2 * (m - 1))
-        hashed = shift_right(
-            wrapping.multiply(min(word & _low_bases(m), reverse) ^ _SALT, _SPREAD), 32
-        )
+        canonical = min(word & _low_bases(m), reverse)
+        hashed = shift_right(wrapping.multiply(canonical ^ _SALT, _SPREAD), 32)
         block.words[place] = word
         block.hashes[place] = hashed | 1 if unbroken >= m else _BROKEN
 
@@ -162,10 +161,8 @@ def _take_window_minima(values: NDArray[np.uint32], size: int, window: int) -> N
     while covered < window:
         step = min(covered, window - covered)
         for place in range(0, size, _LANES):
-            here, ahead = (
-                vectors.load(values, place, _LANES),
-                vectors.load(values, place + step, _LANES),
-            )
+            here = vectors.load(values, place, _LANES)
+            ahead = vectors.load(values, place + step, _LANES)
             vectors.store(values, place, vectors.minimum(here, ahead))
         covered += step
 
@@ -175,6 +172,12 @@ def _run_end(values: NDArray[np.uint32], start: int, limit: int) -> int:
     """Return where the run of equal values from `start` ends, or `limit`, at most 32 further."""
     differs = vectors.mask_bits(vectors.load(values, start, 32) != values[np.uint64(start)])
     return start + trailing_zeros(differs | (1 << (limit - start)))
+
+
+@inline
+def _part_of(minimizer: int) -> int:
+    """Least hashes are small, so they are spread again."""
+    return shift_right(wrapping.multiply(minimizer, _SPREAD), 64 - PART_BITS)
 
 
 @kernel
@@ -194,12 +197,9 @@ def _find_super_kmers(
             if minimizer != _BROKEN:
                 record = records[np.uint64(found)]
                 record["first"] = integer_at(block.words, start + k - 1)
-                record["rest"] = (integer_at(block.words, stop + k - 2) << _COUNT_BITS) | (
-                    stop - start
-                )
-                part_of[np.uint64(found)] = shift_right(
-                    wrapping.multiply(minimizer, _SPREAD), 64 - PART_BITS
-                )
+                last_bases = integer_at(block.words, stop + k - 2)
+                record["rest"] = (last_bases << _COUNT_BITS) | (stop - start)
+                part_of[np.uint64(found)] = _part_of(minimizer)
                 found, kmers = found + 1, kmers + stop - start
             start = stop
     return found, kmers

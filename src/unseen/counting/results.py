@@ -39,10 +39,8 @@ def to_counts(
 
     counts, first, last = np.empty((3, len(order)), np.int64)
     threads = tallied.threads if len(order) > _PIECE_KINDS else 1
-    jobs = zip(tallies, ranks, strict=False)
-    list(
-        map_on_threads(lambda job: _place(job[0].kinds, job[1], counts, first, last), jobs, threads)
-    )
+    jobs = zip((tally.kinds for tally in tallies), ranks, strict=False)
+    list(map_on_threads(lambda job: _place(*job, counts, first, last), jobs, threads))
     positions = Positions(first, last, tallied.repeats) if ordered else None
     return _recorded(Counts.adopt(labels, counts, positions, origin), tallied)
 

@@ -12,6 +12,9 @@ from numba.extending import intrinsic
 
 from unseen.kernels.vectors import VectorType
 
+#: 2^64 over the golden ratio, as a signed word: odd, with no pattern in its bits.
+GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+
 
 @intrinsic
 def multiply(typing_context: Any, words: Any, factor: Any) -> Any:

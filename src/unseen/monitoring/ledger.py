@@ -82,9 +82,8 @@ class Ledger:
         """Return a copy of each kind's count and positions."""
         kinds = self.tables.kinds[: self.distinct]
         repeats = int(self.tables.totals["repeats"][0])
-        return kinds["count"].copy(), Positions(
-            kinds["first"].copy(), kinds["last"].copy(), repeats
-        )
+        positions = Positions(kinds["first"].copy(), kinds["last"].copy(), repeats)
+        return kinds["count"].copy(), positions
 
 
 def _grown(table: Records, size: int) -> Records:

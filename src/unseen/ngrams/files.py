@@ -2,8 +2,10 @@
 
 import os
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from unseen import readers
 from unseen.core import InputError, Progress, choose, replacing
@@ -64,32 +66,37 @@ def write_model(
     tokenization: Tokenization,
 ) -> None:
     """Do the work of `Model.save`."""
-    suffixes = [suffix.lower() for suffix in Path(path).suffixes[-2:]]
-    compression = _COMPRESSIONS.get("".join(suffixes[-1:]))
-    is_quick = ".arrow" in suffixes[-2 if compression else -1 :]
+    name = Path(path).name.lower()
+    compression = _COMPRESSIONS.get(Path(name).suffix)
+    is_quick = (Path(name).stem if compression else name).endswith(".arrow")
     if format is not None:
         is_quick = choose({"arpa": False, "quick": True}, format, "format")
     if is_quick and compression:
         raise InputError("The quick form cannot be compressed, since it is mapped into memory.")
-    with (
-        nullcontext(sys.stdout.buffer)
-        if path == "-"
-        else replacing(Path(path).expanduser()) as stream
-    ):
+    with _open_output(path, compression) as stream:
         if is_quick:
             from unseen.ngrams.quick import write_quick
 
             write_quick(stream, trie, lexicon, tokenization)
-            return
+        else:
+            from unseen.ngrams.arpa.writing import arpa_text
+
+            for part in arpa_text(trie, lexicon, tokenization):
+                stream.write(part)
+
+
+@contextmanager
+def _open_output(path: str | os.PathLike[str], compression: str | None) -> Iterator[BinaryIO]:
+    if path == "-":
+        yield sys.stdout.buffer
+    elif compression:
         from xopen import xopen
 
-        from unseen.ngrams.arpa.writing import arpa_text
-
-        packing = (
-            xopen(stream, "wb", threads=0, format=compression)
-            if compression
-            else nullcontext(stream)
-        )
-        with packing as packed:
-            for part in arpa_text(trie, lexicon, tokenization):
-                packed.write(part)
+        with (
+            replacing(Path(path).expanduser()) as file,
+            xopen(file, "wb", threads=0, format=compression) as packing,
+        ):
+            yield packing
+    else:
+        with replacing(Path(path).expanduser()) as file:
+            yield file

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from unseen.core import Floats, InputError
+from unseen.kernels import wrapping
 from unseen.ngrams.words import END, MOST_IDS, Ids
 
 # The bytes that training holds, as `counts`, `smoothing` and `trie` lay them out.
@@ -23,8 +24,7 @@ _SLACK_SHARE, _MOST_SLACK = 0.35, 3e8
 
 # One distinct n-gram in so many is looked at, which tells the number of a million within 2%.
 _SAMPLED = 256
-# 2^64 over the golden ratio: odd, with no pattern in its bits.
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_SPREAD = np.uint64(wrapping.GOLDEN % 2**64)
 
 
 class MemoryCheck:
@@ -68,7 +68,7 @@ class MemoryCheck:
                 hashes, is_whole = hashes[:-1], is_whole[:-1]
             if length > 1:
                 is_whole = is_whole & (ids[length - 2 : -1] != END)
-            hashes = ((hashes ^ hashes >> np.uint64(32)) + words[length:]) * _SPREAD
+            hashes = ((hashes ^ (hashes >> np.uint64(32))) + words[length:]) * _SPREAD
             sample.append(hashes[is_whole & (hashes < 2**64 // _SAMPLED)])
 
     def _needed(self, tokens: int, words: int, distinct: Floats, kept: Floats) -> float:

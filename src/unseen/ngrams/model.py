@@ -89,18 +89,38 @@ class Model(Predictor):
     ) -> Score:
         """Return the perplexity of a text, with and without its unknown words.
 
-        The text is read in parts on all cores, so it may be of any size.
+        Parameters
+        ----------
+        text : path, list of paths, or iterable of lists of str
+            It is read in parts on all cores, so it may be of any size.
+        encoding : str, optional
+            The files' encoding. By default it is detected.
+        progress : callable, optional
+            Called with the bytes read so far and their total.
+
+        Returns
+        -------
+        Score
+            Its perplexity is ``10 ** (-log10_probability / tokens)``.
         """
-        return sum(
-            self._scored(text, lambda scored, _: scored.summary(), encoding, progress), Score()
-        )
+        parts = self._scored(text, lambda scored, _: scored.summary(), encoding, progress)
+        return sum(parts, Score())
 
     def score(self, text: Text, *, by: str = "sentence", encoding: str | None = None) -> Table:
-        """Return a row for each sentence of a text, or with ``by="token"`` for each token.
+        """Return a row for each sentence of a text, or for each token.
 
-        Sentences have the columns `sentence` (from 1), `tokens`, `oov`, `log10_probability` and
-        `perplexity`. Tokens have `sentence`, `token`, `oov`, `log10_probability`, and `order`: the
-        length of the longest n-gram of the model that ends there.
+        Parameters
+        ----------
+        text, encoding
+            As for `evaluate`.
+        by : {"sentence", "token"}, default "sentence"
+
+        Returns
+        -------
+        Table
+            Sentences have the columns `sentence` (from 1), `tokens`, `oov`, `log10_probability`
+            and `perplexity`. Tokens have `sentence`, `token`, `oov`, `log10_probability`, and
+            `order`: the length of the longest n-gram of the model that ends there.
         """
         parts = self.stream_scores(text, by=by, encoding=encoding)
         whole = next(parts)
@@ -112,7 +132,13 @@ class Model(Predictor):
     def stream_scores(
         self, text: Text, *, by: str = "sentence", encoding: str | None = None
     ) -> Iterator[Table]:
-        """Yield the table of `score` in parts, for a text whose rows would not fit in memory."""
+        """Yield the table of `score` in parts, for a text whose rows would not fit in memory.
+
+        Parameters
+        ----------
+        text, by, encoding
+            As for `score`.
+        """
         tabulate, sentences = choose(TABLES, by, "unit to score"), 0
         for scored, batch in self._scored(text, lambda *both: both, encoding):
             yield tabulate(scored, batch.tokens, sentences + 1)
@@ -138,13 +164,24 @@ class Model(Predictor):
     def next_words(self, after: Sentence = "", *, top: int | None = 10) -> Table:
         """Return the likeliest words to follow the start of a sentence, with their probabilities.
 
-        With ``top=None`` every word is listed, and the probabilities sum to 1.
+        Parameters
+        ----------
+        after : str or list of str, default ""
+            How the sentence begins.
+        top : int or None, default 10
+            With None every word is listed, and the probabilities sum to 1.
+
+        Returns
+        -------
+        Table
+            The columns `word` and `probability`, likeliest first.
         """
         state = self.start()
         state.skip(self._ids(after)[:-1])
         logs = state.log_probabilities()
         size = len(logs) - 1 if top is None else whole_number(top, "top", least=1)
-        least = np.partition(logs, place := max(len(logs) - size, 1))[place]
+        place = max(len(logs) - size, 1)  # `START` is at place 0, and is never listed
+        least = np.partition(logs, place)[place]
         ids = np.flatnonzero(logs >= least)
         ids = ids[np.argsort(-logs[ids], kind="stable")[:size]]
         words = [self.vocabulary[word] for word in ids.tolist()]
@@ -153,10 +190,23 @@ class Model(Predictor):
     def generate(
         self, n: int = 1, *, after: Sentence = "", max_words: int = 1000, rng: Seed = None
     ) -> list[list[str]]:
-        """Draw `n` sentences, each as the list of tokens that follow `after`.
+        """Draw random sentences.
 
-        A sentence that has not ended after `max_words` is cut there. `rng` is a seed or a NumPy
-        generator.
+        Parameters
+        ----------
+        n : int, default 1
+            How many.
+        after : str or list of str, default ""
+            How each begins.
+        max_words : int, default 1000
+            A sentence that has not ended by then is cut there.
+        rng : int, numpy.random.Generator or None
+            A seed or a generator. The default takes fresh entropy.
+
+        Returns
+        -------
+        list of list of str
+            The tokens that follow `after` in each sentence.
         """
         n, generator = whole_number(n, "n"), as_generator(rng)
         max_words = whole_number(max_words, "max_words", least=1)
@@ -166,7 +216,13 @@ class Model(Predictor):
         return [[self.vocabulary[word] for word in ids] for ids in drawn]
 
     def symbols(self, text: Text, *, encoding: str | None = None) -> Ids:
-        """Return a text as places in `vocabulary`, with that of ``</s>`` after each sentence."""
+        """Return a text as places in `vocabulary`, with that of ``</s>`` after each sentence.
+
+        Parameters
+        ----------
+        text, encoding
+            As for `evaluate`.
+        """
         return np.concatenate([batch.ids for batch in self._batches(text, encoding)])
 
     def start(self) -> "NgramState":

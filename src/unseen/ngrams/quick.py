@@ -58,10 +58,10 @@ def open_quick(path: str) -> tuple[Trie, Lexicon, Tokenization]:
         raise
     except (pa.ArrowException, OSError, LookupError, ValueError) as error:
         raise damaged from error
-    trie = Trie(*arrays[:-1])
-    if not is_whole or not _is_sound(
-        trie, len(lexicon := Lexicon.from_lines(arrays[-1].tobytes()))
-    ):
+    if not is_whole:
+        raise damaged
+    trie, lexicon = Trie(*arrays[:-1]), Lexicon.from_lines(arrays[-1].tobytes())
+    if not _is_sound(trie, len(lexicon)):
         raise damaged
     return trie, lexicon, tokenization
 

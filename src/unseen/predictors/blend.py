@@ -79,7 +79,7 @@ class Blend(Ensemble):
         return BlendState(self, self._rates())
 
     def weights_along(self, symbols: Any) -> Floats:
-        """Return the weights with which each symbol is predicted: a row for each symbol."""
+        """Return the weights with which each of `symbols` is predicted, as one row for each."""
         return self.start().weights_over(self.alphabet.to_sequence(symbols))
 
     def regret_bound(self, n: int, switches: int) -> float:
@@ -92,9 +92,8 @@ class Blend(Ensemble):
         switches = whole_number(switches, "switches", most=steps)
         rates, least = self._rates(), min(filter(None, self.weights))
         # The blend is Bayes' rule over rates and schedules, so this is -log2 of a prior weight.
-        nats = -switches * np.log(rates * least) - (steps - switches) * np.log1p(
-            rates * (least - 1)
-        )
+        switching, staying = np.log(rates * least), np.log1p(rates * (least - 1))
+        nats = -switches * switching - (steps - switches) * staying
         choices = math.log(len(set(rates)) / least) - steps * math.log1p(-RESTART)
         return (float(nats.min()) + choices) / math.log(2)
 

@@ -44,15 +44,26 @@ class Predictor(BaseModel, ABC):
         """Return a new state, which has seen nothing, to step through a sequence with."""
 
     def code_length(self, symbols: Any) -> float:
-        """Return ``-log2`` of the probability of the whole sequence, in bits."""
+        """Return ``-log2`` of the probability of the whole sequence, in bits.
+
+        Parameters
+        ----------
+        symbols : bytes, str, sequence or array
+            Integers below `alphabet_size`, or labels if the predictor has them.
+
+        Returns
+        -------
+        float
+            The sum of `log_loss`, which a coder exceeds by a few bytes.
+        """
         return self.bits_for(self.alphabet.to_sequence(symbols))
 
     def probability(self, symbols: Any) -> float:
-        """Return the probability of the whole sequence. Past 1,074 bits it rounds to 0."""
+        """Return the probability of all `symbols` together. Past 1,074 bits it rounds to 0."""
         return 2.0 ** -self.code_length(symbols)
 
     def log_loss(self, symbols: Any) -> Floats:
-        """Return ``-log2`` of the probability given to each symbol in its turn, in bits."""
+        """Return ``-log2`` of the probability given to each of `symbols` in its turn, in bits."""
         return self.start().feed(symbols)
 
     def warm_start(self, symbols: Any) -> "Predictor":

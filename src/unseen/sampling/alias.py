@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from unseen.core import Floats, Ints
+from unseen.kernels import wrapping
 from unseen.kernels.bits import multiply_high, shift_right
 from unseen.kernels.compile import inline, kernel
 
@@ -16,7 +17,8 @@ AliasTable = np.ndarray[Any, np.dtype[np.void]]
 
 _COLUMN = np.dtype([("kept", np.int64), ("alias", np.int64)], align=True)
 # Shares are kept in 62 bits, so that a whole one is still a positive word.
-_WHOLE = 2**62
+_SHARE_BITS = 62
+_WHOLE = 1 << _SHARE_BITS
 
 
 def alias_table(weights: Floats) -> AliasTable:
@@ -48,6 +50,7 @@ def draw_alias(table: AliasTable, word: int) -> int:
     """Scale the word to the table: its whole part is the column, and its fraction decides."""
     column = multiply_high(word, len(table))
     entry = table[np.uint64(column)]
+    fraction = shift_right(wrapping.multiply(word, len(table)), 64 - _SHARE_BITS)
     # All ones or all zeros: a branch here would be mispredicted half of the time.
-    keep = (shift_right(word * len(table), 2) - entry.kept) >> 63
+    keep = (fraction - entry.kept) >> 63
     return (column & keep) | (entry.alias & ~keep)

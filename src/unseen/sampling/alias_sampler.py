@@ -124,12 +124,8 @@ class AliasSampler:
 def _count_tables() -> AliasTable:
     means = np.arange(_LARGEST_MEAN + 1)
     times = np.tile(np.arange(_TABLED_COUNTS), (len(means), 1))
-    return np.stack(
-        [
-            alias_table(row)
-            for row in count_probabilities(Poisson(means.astype(np.float64)), means, times)
-        ]
-    )
+    rows = count_probabilities(Poisson(means.astype(np.float64)), means, times)
+    return np.stack([alias_table(row) for row in rows])
 
 
 def _cut_into_parts(means: Ints) -> tuple[Ints, Ints]:
@@ -227,6 +223,6 @@ def _write_profile(scratch: SampleScratch, largest: int, out: SampleProfiles, en
             row = scratch.rows[times]
             out.times[end], out.kinds[end], out.masses[end] = times, row.kinds, row.mass
             row.kinds, row.mass = 0, 0.0
-            bits &= bits - 1
+            bits &= wrapping.subtract(bits, 1)
             end += 1
     return end

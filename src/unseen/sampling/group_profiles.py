@@ -113,9 +113,8 @@ def scatter(group_sizes: Ints, law: CountDistribution, rng: np.random.Generator)
         lowest = np.maximum(means[alike] - reach[alike], 0).astype(np.int64)
         times = lowest[:, None] + np.arange(width)
         # NumPy gives the last column whatever rounding leaves over: let that be a possible count.
-        kinds = rng.multinomial(
-            group_sizes[alike], count_probabilities(law, alike, times)[:, ::-1]
-        )[:, ::-1]
+        descending = count_probabilities(law, alike, times)[:, ::-1]
+        kinds = rng.multinomial(group_sizes[alike], descending)[:, ::-1]
         row, column = np.nonzero(kinds)
         parts.append(GroupProfile(alike[row], times[row, column], kinds[row, column]))
     return join(parts)

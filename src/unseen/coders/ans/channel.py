@@ -30,8 +30,6 @@ HEAD_BITS = 63
 LEAST_HEAD = 1 << (HEAD_BITS - 8)
 BLANK_STATE = np.zeros(1, [(name, np.int64) for name in ("head", "top", "multiplier", "refused")])
 _WHOLE_BYTES = 0b111000
-# 2^64 over the golden ratio, as a signed word.
-_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 
 
 class StackWriter(NamedTuple):
@@ -80,7 +78,7 @@ def _read_point(reader: StackReader, total: int) -> int:
 @implements(identify, StackReader)
 @implements(identify, StackWriter)
 def _choose_multiplier(channel: StackReader | StackWriter, key: int) -> None:
-    channel.state.multiplier = wrapping.multiply(key ^ bits.shift_right(key, 32), _GOLDEN)
+    channel.state.multiplier = wrapping.multiply(key ^ bits.shift_right(key, 32), wrapping.GOLDEN)
 
 
 @inline

@@ -26,8 +26,6 @@ LONGEST_SHORT_TOKEN = 2 * WORD_BYTES - 1
 PADDING = 128
 
 _LENGTH_SHIFT = 8 * (WORD_BYTES - 1)
-# 2^64 over the golden ratio, as a signed word: odd, with no pattern in its bits.
-_SPREAD = 0x9E3779B97F4A7C15 - 2**64
 
 
 def new_seed() -> int:
@@ -74,7 +72,7 @@ def short_length(tail: int) -> int:
 
 @inline
 def _hash_long(text: Bytes, start: int, length: int, seed: int) -> int:
-    state = wrapping.multiply(seed, _SPREAD) ^ length
+    state = wrapping.multiply(seed, wrapping.GOLDEN) ^ length
     last = start + length - 2 * WORD_BYTES
     while start < last:
         state = _fold(load_word(text, start) ^ seed, load_word(text, start + WORD_BYTES) ^ state)
@@ -85,8 +83,8 @@ def _hash_long(text: Bytes, start: int, length: int, seed: int) -> int:
 @inline
 def hash_key(head: int, tail: int, seed: int) -> int:
     """Hash a key; the top bits are the best. Where a long token is kept does not matter."""
-    mixed = _fold(head ^ seed, max(tail, -1) ^ wrapping.multiply(seed, _SPREAD))
-    return wrapping.multiply(mixed, _SPREAD)
+    mixed = _fold(head ^ seed, max(tail, -1) ^ wrapping.multiply(seed, wrapping.GOLDEN))
+    return wrapping.multiply(mixed, wrapping.GOLDEN)
 
 
 @inline

@@ -65,9 +65,8 @@ def _parse(
         end, passed = first, 0
         while not passed and end < len(fields):
             end += 1
-            passed = _newlines(
-                text, fields[end - 1, 1], fields[end, 0] if end < len(fields) else len(text)
-            )
+            gap_end = fields[end, 0] if end < len(fields) else len(text)
+            passed = _newlines(text, fields[end - 1, 1], gap_end)
         numbers = end - first - order
         probability = _number(text, fields[first, 0], fields[first, 1])
         backoff = _number(text, fields[end - 1, 0], fields[end - 1, 1]) if numbers == 2 else 0.0
@@ -101,14 +100,14 @@ def _number(text: Bytes, start: int, end: int) -> float:
         digits, dropped, place = _digits(text, point + 1, digits)
         power -= place - point - 1 - dropped
     has_digits = place - first > (place > point)
-    if integer_at(text, place) | _LOWER_CASE == _E:
+    if (integer_at(text, place) | _LOWER_CASE) == _E:
         exponent_sign, exponent_start = _sign(text, place + 1)
         exponent, _, place = _digits(text, exponent_start, 0)
         power += exponent_sign * exponent
         has_digits &= place > exponent_start
     if has_digits and place == end:
         return sign * digits * _POWERS[_MOST_POWER + max(-_MOST_POWER, min(power, _MOST_POWER))]
-    is_inf = end - first == 3 and (load_word(text, first) | _LOWER_CASE) & 0xFFFFFF == _INF
+    is_inf = end - first == 3 and ((load_word(text, first) | _LOWER_CASE) & 0xFFFFFF) == _INF
     return -np.inf if is_inf and sign < 0 else np.nan
 
 

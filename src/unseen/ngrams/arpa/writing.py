@@ -117,10 +117,10 @@ def _format(
 def _announce(trie: Trie, spelling: _Spelling, node: int) -> None:
     """Fetch where a later word is spelled, and the spelling of one that is half as far."""
     last = len(trie.words) - 1
-    prefetch(spelling.starts, integer_at(trie.words, min(node + 2 * _AHEAD, last)))
-    prefetch(
-        spelling.text, integer_at(spelling.starts, integer_at(trie.words, min(node + _AHEAD, last)))
-    )
+    far = integer_at(trie.words, min(node + 2 * _AHEAD, last))
+    near = integer_at(trie.words, min(node + _AHEAD, last))
+    prefetch(spelling.starts, far)
+    prefetch(spelling.text, integer_at(spelling.starts, near))
 
 
 @inline
@@ -159,7 +159,6 @@ def _put_log(text: Bytes, place: int, log: float) -> int:
     # The decimals fill a word with a leading 0, which the point overwrites.
     decimals = units - whole * _UNITS
     high = unsigned_divide(decimals, _QUAD)
-    store_word(
-        text, place, integer_at(_QUADS, high) | integer_at(_QUADS, decimals - high * _QUAD) << 32
-    )
+    low = decimals - high * _QUAD
+    store_word(text, place, integer_at(_QUADS, high) | (integer_at(_QUADS, low) << 32))
     return _put(text, place, _POINT) + DECIMALS

@@ -14,9 +14,7 @@ _PASSAGE_TOKENS = 128
 _SAMPLE_BITS = 4
 # A copy seldom goes on for longer than this beyond its first and last passages that are compared.
 _MARGIN_TOKENS = 4 << _SAMPLE_BITS
-# 2^64 over the golden ratio, as a signed word: odd, with no pattern in its bits.
-_BASE = 0x9E3779B97F4A7C15 - 2**64
-_BASE_TO_LENGTH = int(np.uint64(pow(_BASE, _PASSAGE_TOKENS, 2**64)).astype(np.int64))
+_BASE_TO_LENGTH = int(np.uint64(pow(wrapping.GOLDEN, _PASSAGE_TOKENS, 2**64)).astype(np.int64))
 
 
 def copied_tokens(text: Ids) -> Mask:
@@ -38,7 +36,7 @@ def _sample_passages(text: Ids, hashes: Ints, ends: Ids) -> int:
         if end >= _PASSAGE_TOKENS:
             oldest = wrapping.multiply(text[end - _PASSAGE_TOKENS], _BASE_TO_LENGTH)
             rolling = wrapping.subtract(rolling, oldest)
-        rolling = wrapping.multiply(wrapping.add(rolling, text[end]), _BASE)
+        rolling = wrapping.multiply(wrapping.add(rolling, text[end]), wrapping.GOLDEN)
         hashes[size], ends[size] = rolling, end + 1
         size += shift_right(rolling, 64 - _SAMPLE_BITS) == 0
     return size

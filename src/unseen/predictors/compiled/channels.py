@@ -18,7 +18,6 @@ _BIT_TOTAL = 1 << 32
 _UNIFORM_BLOCK = 1 << 32
 
 # The constants of the SplitMix64 generator, as signed words.
-_GOLDEN_STEP = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_MIXER = 0x94D049BB133111EB - 2**64
 
@@ -66,7 +65,7 @@ def _forget_interval(sampler: SamplingChannel, start: int, size: int, total: int
 
 @implements(peek, SamplingChannel)
 def _random_point(sampler: SamplingChannel, total: int) -> int:
-    sampler.state.counter = word = wrapping.add(sampler.state.counter, _GOLDEN_STEP)
+    sampler.state.counter = word = wrapping.add(sampler.state.counter, wrapping.GOLDEN)
     word = wrapping.multiply(word ^ bits.shift_right(word, 30), _FIRST_MIXER)
     word = wrapping.multiply(word ^ bits.shift_right(word, 27), _SECOND_MIXER)
     return bits.multiply_high(word ^ bits.shift_right(word, 31), total)

@@ -73,10 +73,8 @@ class CountClassesState(CompiledState):
         tables = self._tables
         forest, granted = trees.with_room(tables.forest, wanted, trees.NODES_A_KIND)
         if forest is not tables.forest:
-            used, room = (
-                forest.nodes["kinds"].item(_SEEN_TREE),
-                len(forest.nodes) // trees.NODES_A_KIND,
-            )
+            used = forest.nodes["kinds"].item(_SEEN_TREE)
+            room = len(forest.nodes) // trees.NODES_A_KIND
             kinds, ranking = grown(tables.kinds, used, room), grown(tables.ranking, used, room)
             self._tables = tables._replace(forest=forest, kinds=kinds, ranking=ranking)
         return self._tables, granted

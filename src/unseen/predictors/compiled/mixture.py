@@ -85,9 +85,8 @@ class MixtureState(EnsembleState):
 
     def _sample(self, symbols: Symbols, rng: np.random.Generator) -> None:
         """Draw one predictor by its weight, and all the symbols from it."""
-        self.components[rng.choice(len(self.components), p=self.weights)].copy()._sample(
-            symbols, rng
-        )
+        drawn = self.components[rng.choice(len(self.components), p=self.weights)]
+        drawn.copy()._sample(symbols, rng)
         self.advance_over(symbols)
 
 

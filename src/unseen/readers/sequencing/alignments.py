@@ -74,10 +74,8 @@ class _File:
         """Make a batch of the records that end in these blocks."""
         rows, found = bam.Rows.with_room(sum(map(len, [self._unfinished, *blocks]))), 0
         for block in blocks:
-            data, size = (
-                counting.padded(self._unfinished, block),
-                len(self._unfinished) + len(block),
-            )
+            data = counting.padded(self._unfinished, block)
+            size = len(self._unfinished) + len(block)
             found, used = bam.decode(data, size, self._lookup, rows, found, self._totals)
             if self._totals["is_damaged"][0]:
                 raise self._error("is damaged")

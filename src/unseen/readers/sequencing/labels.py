@@ -33,19 +33,16 @@ def _write_number(number: int, text: Bytes, place: int) -> int:
         stop, power = stop + 1, power * 10
     rest = np.uint32(number)
     for digit in range(stop - 1, place - 1, -1):
-        text[np.uint64(digit)], rest = (
-            _ZERO + rest % np.uint32(10),
-            np.uint32(rest // np.uint32(10)),
-        )
+        text[np.uint64(digit)] = _ZERO + rest % np.uint32(10)
+        rest = np.uint32(rest // np.uint32(10))
     return stop
 
 
 @inline
 def _write_end(references: Any, end: int, text: Bytes, place: int) -> int:
     reference, offset = end >> (POSITION_BITS + 1), (end >> 1) & ((1 << POSITION_BITS) - 1)
-    place = copy(
-        references.text, references.edges[reference, 0], references.edges[reference, 1], text, place
-    )
+    names, edges = references
+    place = copy(names, edges[reference, 0], edges[reference, 1], text, place)
     text[place] = _COLON
     place = _write_number(offset - POSITION_OFFSET + 1, text, place + 1)
     text[place] = _MINUS if end & 1 else _PLUS
