@@ -39,6 +39,8 @@ def test_the_histogram_is_that_of_kmc_and_jellyfish(name, k):
         FASTQ,
         FASTQ.replace("\n", "\r\n"),
         FASTQ.replace("\n", "\r"),
+        FASTQ.replace("\n", "  \n"),
+        FASTQ.replace("\n@b", "\n \t \n@b"),
         "\ufeff\n" + FASTQ.replace("\n@b", "\n\n@b").rstrip(),
         FASTQ.replace("ACGTAC\n+\n@+FFFF", "ACG\nTAC\n+\n@+F\n@FF"),
         ">a\nACG\nTAC\n\n>b > c\nacg nUu \n; a comment\n>c\nACGTAC",
@@ -93,11 +95,12 @@ def test_a_piped_profile_keeps_its_reads_and_has_a_form_for_genomescope(run, sav
         (FASTQ.replace("+b\n+", "F"), r"record 2 .*out of step"),
         (">dna\nACGT\n>sp|P1 kinase\nMKVLAAGIVALLLAAGCSS\n", r"record 2 \('>sp\|P1'\).*proteins"),
         (gzip.compress(FASTQ.encode() * 100_000)[:-500], r"cut short.*after record [1-9]"),
+        ("\n", "is empty"),
         (">short\nACG\n", "no read with 4 bases"),
         ("ACGTACGT\n", "not FASTA or FASTQ"),
         ((DATA / "single.bam").read_bytes(), "samtools fastq"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_reads_get_an_error_that_names_the_record(save, content, message):
     with pytest.raises(InputError, match=message):

@@ -90,6 +90,13 @@ def _line_end(text: Bytes, place: int, size: int) -> int:
 
 
 @inline
+def _before_blanks(text: Bytes, start: int, stop: int) -> int:
+    while stop > start and _SPELLING[text[stop - 1]] == _BLANK:
+        stop -= 1
+    return stop
+
+
+@inline
 def _fastq_role(state: Record, first: int) -> int:
     """Qualities may start with any character, so only their number shows where they end."""
     if state["role"] == _HEADER or state["role"] == _BASES:
@@ -143,8 +150,10 @@ def _parse(
 ) -> int:
     state, place, written = states[0], 0, 0
     while place < size:
-        stop = _line_end(text, place, size)
+        line_end = _line_end(text, place, size)
+        stop = _before_blanks(text, place, line_end)
         if stop > place and not state["in_line"]:
+            state["in_line"] = True
             state["role"] = (
                 _fastq_role(state, text[place]) if is_fastq else _fasta_role(text[place])
             )
@@ -160,5 +169,6 @@ def _parse(
             state["qualities"] += stop - place
         if state["role"] >= _OUT_OF_STEP:
             break
-        state["in_line"], place = stop == size, stop + 1
+        state["in_line"] &= line_end == size
+        place = line_end + 1
     return written

@@ -29,6 +29,8 @@ def tally_reads(
     if kmer is not None:
         tallied = counting.tally_kmers(bases, kmer, memory_limit)
         tallied = tallied._replace(reads=sum(map(len, files)))
+        if not tallied.reads:
+            raise InputError(f"{name} is empty: it holds no reads. Check how it was made.")
         if not tallied.n:
             raise InputError(f"{name} has no read with {kmer} bases and no N. Lower --kmer.")
         items = f"{kmer}-mers"
