@@ -191,3 +191,9 @@ def test_any_samples_give_limits_around_a_possible_value_or_a_reason(tables, vie
                 assert row["notes"] or result["notes"][0]
             elif "no interval" not in result["notes"][0]:
                 assert 0 <= row["low"] <= row["value"] <= row["high"] <= most
+
+
+def test_chao_s_upper_limit_allows_for_samples_that_saw_little(rng):
+    shares = (weights := (np.arange(500) + 25.0) ** -1.2) / weights.sum()
+    highs = similarity(samples(rng.multinomial(100, shares, 40)), "chao-jaccard")["high"]
+    assert np.mean(np.equal(highs, 1)) > 0.9  # all are of one population

@@ -11,7 +11,8 @@ from unseen.core import Floats
 from unseen.estimators.between.compositions import Compositions
 from unseen.estimators.intervals import Interval, normal
 
-# Chao's correction is a lower bound. The upper limit allows for this many times as much again.
+# Chao's correction is a lower bound. The upper limit allows for this many times as much again,
+# over the other sample's coverage: the less that has seen, the further the bound falls short.
 _CHAO_SHORTFALL = 1.5
 
 # The share of Horn's index that is extrapolated is taken to be this uncertain.
@@ -143,10 +144,8 @@ def _of_shared_masses(
     """Estimate the sum of p over the kinds that both populations have (Chao et al. 2005)."""
     p, present, single = table.shares, table.finds > 0, table.finds == 1
     seen, barely_seen = table.cross(p, present), table.cross(p, single)
-    singles, doubles = (
-        table.cross(present, single),
-        np.maximum(table.cross(present, table.finds == 2), 1),
-    )
+    singles = table.cross(present, single)
+    doubles = np.maximum(table.cross(present, table.finds == 2), 1)
     odds = (1 - 1 / table.units.T) * singles / (2 * doubles)
     unseen = odds * barely_seen
     mass = seen + unseen
@@ -155,5 +154,7 @@ def _of_shared_masses(
     margin = z * np.sqrt(
         np.maximum(by_own_items, 0) + by_other + (1 / table.n + 1 / table.n.T) ** 2
     )
-    band = Interval(mass, np.minimum(mass, 1) - margin, mass + margin + _CHAO_SHORTFALL * unseen)
+    coverage = 1 - table.total(single) / table.total(table.finds)
+    shortfall = _CHAO_SHORTFALL * (unseen + 1 / table.n) / coverage.T
+    band = Interval(mass, np.minimum(mass, 1) - margin, mass + margin + shortfall)
     return band.clip(0, 1).map(lambda u: index(u, u.T))
