@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from unseen.readers.build import group_by
-from unseen.readers.formats import delimited, table
+from unseen.readers.formats import delimited, opening, table
 from unseen.readers.sources import files
 
 
@@ -29,7 +29,7 @@ def use_tiny_blocks(patch, size=300):
     """Make a small table take the turns of a huge one: many blocks, and the hash table."""
     patch.setattr(files, "BLOCK_BYTES", size)
     patch.setattr(delimited, "_ENDING_BYTES", 100)
-    patch.setattr(delimited, "_BYTES_PER_COLUMN", 0)
+    patch.setattr(opening, "_DOUBLINGS", 0)
     patch.setattr(table, "BLOCK_ROWS", size // 10 + 1)
     patch.setattr(group_by, "_FEW_ROWS", 0)
 

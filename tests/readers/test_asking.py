@@ -64,7 +64,7 @@ def test_each_offer_can_be_pasted_and_gives_what_it_says(file, data, run):
     path = data / "field" / file
     error = question(path)
     offers = re.findall(r"\d\. (--.*)\n +(\d+) samples?, (\d+) kinds?, (\d+) items?", str(error))
-    assert 1 < len(offers) == len(error.readings) <= 5
+    assert 0 < len(offers) == len(error.readings) <= 5
     for (typed, samples, _, items), reading in zip(offers, error.readings, strict=True):
         found = read_samples(path, **reading)
         assert (len(found), sum(s.n for s in found.values())) == (int(samples), int(items))

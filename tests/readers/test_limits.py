@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from unseen.core import InputError
-from unseen.readers.database import open_database
+from unseen.readers.build.database import open_database
 
 GB = 10**9
 

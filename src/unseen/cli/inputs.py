@@ -98,10 +98,8 @@ class Inputs:
                 print_note(str(error))
                 numbers = click.IntRange(1, len(error.readings))
                 reading = error.readings[click.prompt("Which one", type=numbers, err=True) - 1]
-                added = {key: value for key, value in reading.items() if key != "separate"}
-                added = {
-                    key: value for key, value in added.items() if self.options.get(key) != value
-                }
+                given = self.options | {"separate": reading.get("separate")}
+                added = {key: value for key, value in reading.items() if given.get(key) != value}
                 print_note(f"Reading with {readers.spell_options(added)}")
                 self.options.update(added)
 

@@ -137,24 +137,121 @@ def read_samples(
     return _read(keywords.pop("source"), Options(**keywords))
 
 
-def count_file(paths: Paths, tokens: str | None = None, **options: Any) -> Any:
+def count_file(
+    paths: Paths,
+    tokens: str | None = None,
+    *,
+    as_: str | None = None,
+    column: Names | None = None,
+    weight: str | None = None,
+    by: Names | None = None,
+    samples: str | None = None,
+    counts: Names | None = None,
+    ignore: Names | None = None,
+    where: Mapping[str, Any] | None = None,
+    group: str | None = None,
+    metadata: Any = None,
+    units: int | str | None = None,
+    filtered_below: int | None = None,
+    words: Sequence[str] | None = None,
+    order: str | None = None,
+    ngram: int | None = None,
+    pattern: str | None = None,
+    kmer: int | None = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    separate: bool = False,
+    keep_case: bool = False,
+    memory_limit: int | str | None = None,
+    head: int | None = None,
+    progress: Progress | None = None,
+) -> Sample | dict[str, Sample]:
     """Count the words, fields, lines, chars or bytes of files, or the items in a `column`.
 
-    `tokens` is "words" unless a column is named or the files hold reads. The other options are
-    those of `read_samples`. Returns `Counts`; with `by`, `group` or `separate`, a dict by name.
+    Parameters
+    ----------
+    paths : path, glob or list of these
+        The files, which are read as one. "-" is standard input.
+    tokens : {"words", "fields", "lines", "chars", "bytes"}, optional
+        What to cut text into: words by default, unless a column is named or the files hold reads.
+    as_, column, weight, by, samples, counts, ignore, where, group, metadata, units : optional
+        How to read a table; see `read_samples`.
+    filtered_below, words, order, ngram, pattern, kmer, sheet, header, delimiter : optional
+        What is known of the items and of the files; see `read_samples`.
+    encoding, separate, keep_case, memory_limit, head, progress : optional
+        See `read_samples`.
+
+    Returns
+    -------
+    Counts or dict
+        Each kind's label and count; with `by`, `group` or `separate`, a dict of samples by name.
+
+    See Also
+    --------
+    profile_file : The same without labels, in bounded memory.
     """
-    return _read_items(paths, tokens, Options(labels=True, **options))
+    return _read_items(**locals(), labels=True)
 
 
-def profile_file(paths: Paths, tokens: str | None = None, **options: Any) -> Any:
+def profile_file(
+    paths: Paths,
+    tokens: str | None = None,
+    *,
+    as_: str | None = None,
+    column: Names | None = None,
+    weight: str | None = None,
+    by: Names | None = None,
+    samples: str | None = None,
+    counts: Names | None = None,
+    ignore: Names | None = None,
+    where: Mapping[str, Any] | None = None,
+    group: str | None = None,
+    metadata: Any = None,
+    units: int | str | None = None,
+    filtered_below: int | None = None,
+    words: Sequence[str] | None = None,
+    order: str | None = None,
+    ngram: int | None = None,
+    pattern: str | None = None,
+    kmer: int | None = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    separate: bool = False,
+    keep_case: bool = False,
+    memory_limit: int | str | None = None,
+    head: int | None = None,
+    progress: Progress | None = None,
+) -> Sample | dict[str, Sample]:
     """As `count_file`, but return only the `Profile`, which is exact however large the input.
 
-    Past `memory_limit`, counts are spilled to a private folder under TMPDIR.
+    Parameters
+    ----------
+    paths, tokens
+        See `count_file`.
+    memory_limit : int or str, optional
+        Past so many bytes, or a size such as "500MB", counts are spilled to a private folder under
+        TMPDIR. By default it is half of the memory that is available.
+    as_, column, weight, by, samples, counts, ignore, where, group, metadata, units : optional
+        How to read a table; see `read_samples`.
+    filtered_below, words, order, ngram, pattern, kmer, sheet, header, delimiter : optional
+        What is known of the items and of the files; see `read_samples`.
+    encoding, separate, keep_case, head, progress : optional
+        See `read_samples`.
+
+    Returns
+    -------
+    Profile or dict
+        How many kinds were seen once, twice and so on; with `by` or `separate`, a dict by name.
     """
-    return _read_items(paths, tokens, Options(labels=False, **options))
+    return _read_items(**locals(), labels=False)
 
 
-def _read_items(paths: Paths, tokens: str | None, options: Options) -> Any:
+def _read_items(paths: Paths, tokens: str | None, **keywords: Any) -> Any:
+    options = Options(**keywords)
     if tokens is not None and tokens not in TOKENS:
         raise InputError(f"Unknown kind of token {tokens!r}. Choose one of: {', '.join(TOKENS)}.")
     inputs = find_inputs(paths, options.progress)
@@ -195,11 +292,8 @@ def find_inputs(source: Any, progress: Progress | None) -> list[Any]:
         return list(source)
     # Asking a lazy frame for its columns would start work.
     is_table = hasattr(type(source), "columns") or len(getattr(source, "shape", ())) == 2
-    return (
-        [source]
-        if is_table or isinstance(first, list | tuple | np.ndarray)
-        else find_sources(source, progress)
-    )
+    is_nested = isinstance(first, list | tuple | np.ndarray)
+    return [source] if is_table or is_nested else find_sources(source, progress)
 
 
 def group_inputs(source: Any, options: Options) -> list[Group]:
@@ -252,12 +346,9 @@ def finished(found: Iterable[tuple[str, "Counted"]], options: Options) -> dict[s
         names += counted.names
         if options.group is not None:
             details += counted.details or [{}] * len(counted.names)
-    if len(set(files)) > 1 or len(files) > len(counted.names):
-        if len(set(names)) < len(names):  # if names clash, each starts with its file's
-            names = [
-                n if n == file else f"{file}: {n}" for file, n in zip(files, names, strict=True)
-            ]
-        names = distinct_names(names)
+    if len(names) > len(counted.names) and len(set(names)) < len(names):
+        pairs = zip(files, names, strict=True)
+        names = distinct_names(name if name == file else f"{file}: {name}" for file, name in pairs)
     # Samples that are one object stay so.
     marked = {id(sample): _as_said(sample, options) for sample in {id(s): s for s in made}.values()}
     samples = as_one_table(

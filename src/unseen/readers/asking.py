@@ -1,18 +1,16 @@
 """Where several readings fit, offer them: each tried, ready to paste, and with what it gives."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from unseen.core import AmbiguousInputError, Incidence, InputError
-from unseen.readers.options import Options, spell_options
+from unseen.readers.options import Doubt, Options, Reading, spell_options
 from unseen.readers.wording import plural
 
 if TYPE_CHECKING:
     from unseen.readers.build.counted import Counted
 
-#: Some keywords of `read_samples`.
-Reading = dict[str, Any]
 #: Reads the start of the input, and says whether that was all of it.
 Trial = Callable[[Options], tuple["Counted", bool]]
 
@@ -22,14 +20,6 @@ _MOST_TRIALS = 16
 _FURTHER_READINGS = 2
 # These say what the caller wants back, not how the input is read.
 _NOT_OF_READING = ("labels", "head", "progress")
-
-
-class Doubt(Exception):  # noqa: N818 - it is no error yet
-    """A step cannot go on without being told more. It gives the options that would tell it."""
-
-    def __init__(self, reason: str, readings: Iterable[Reading]) -> None:
-        super().__init__(reason)
-        self.readings = list(readings)
 
 
 def question(intro: str, readings: list[Reading], options: Options, trial: Trial) -> InputError:
@@ -61,7 +51,7 @@ class _Trials:
     def __init__(self, options: Options, trial: Trial) -> None:
         self._options, self._trial = replace(options, labels=True, progress=None), trial
         self._count = 0
-        #: Why the likeliest reading cannot be offered, if it cannot.
+        #: Why the likeliest reading, or that as a matrix, cannot be offered; if it cannot.
         self.failure = ""
 
     def run(
@@ -83,7 +73,7 @@ class _Trials:
                 further = [more for more in doubt.readings if more.keys() - reading.keys()]
                 yield from self.run(further[:_FURTHER_READINGS], reading)
             except InputError as error:
-                if not place and not self.failure:
+                if (not place or "samples" in own) and not self.failure:
                     self.failure = f"With {spell_options(reading)} it fails: {error}"
 
 

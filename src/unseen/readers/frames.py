@@ -20,13 +20,28 @@ _TOTAL_UNIT = 2**10
 
 def profile_frame(
     frame: Any, column: str | Sequence[str], *, weight: str | None = None, by: str | None = None
-) -> Any:
-    """Return the `Profile` of the items in a column; with `by`, a dict of them by sample.
+) -> Profile | dict[str, Profile]:
+    """Return the `Profile` of the items in a column, counted by the frame's own engine.
 
-    `frame` is from pandas, Polars, Arrow, DuckDB, Dask or Spark. An item may be several columns
-    together. `weight` is the column with each row's count. On every engine, a row with a null or
-    NaN in its item or sample is skipped, with a note, and a null or NaN weight is 0. Values are
-    compared as they are: " a" is not "a", and "" is an item. `read_samples` cleans them instead.
+    Values are compared as they are: " a" is not "a", and "" is an item. `read_samples` cleans
+    them instead, which not every engine can do.
+
+    Parameters
+    ----------
+    frame : data frame
+        From pandas, Polars, Arrow, DuckDB, Dask or Spark.
+    column : str or list of str
+        The column with the items, or several that make an item together.
+    weight : str, optional
+        The column with each row's count. Null or NaN is 0.
+    by : str or Series, optional
+        One sample for each value in this column.
+
+    Returns
+    -------
+    Profile or dict
+        With `by`, a dict of profiles by sample. A row with a null or NaN in its item or sample is
+        skipped, and counted in a note in `origin`.
 
     Examples
     --------

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from unseen.core import Counts, InputError, Replicates, Sample
-from unseen.readers.build.labels import clean_label
+from unseen.readers.formats.cells import clean_label
 from unseen.readers.formats.numbers import BLANK, MISSING, classify
 from unseen.readers.layout.grid import find_name
 from unseen.readers.options import Options
@@ -56,7 +56,7 @@ def _group(
     samples: dict[str, Any], details: Details, column: str, notes: list[str], options: Options
 ) -> Sample:
     origin = samples[next(iter(details))].origin
-    source = "" if options.metadata is None else f" of {options.metadata.name}"
+    source = "" if options.metadata is None else f" of {PurePath(options.metadata.name).name}"
     origin = replace(
         origin,
         reading=f'{origin.reading}; grouped by "{column}"{source}',
@@ -114,13 +114,18 @@ def _match(names: list[str], rows: list[dict[str, str]], where: str, notes: list
             f"starts with {listed([row[column] for row in rows[:3]])}. Give both the same names; "
             "and check whether the table has its --samples in rows or in columns."
         )
+    lacking = dict.fromkeys(name for name in names if name not in ids)
+    if twice := [name for name in ids if f"{name} (2)" in lacking]:
+        raise InputError(
+            f"Several samples are called {listed(twice)}, so {where} cannot say which is which. "
+            "Give each sample a name of its own."
+        )
     by_id: dict[str, dict[str, str]] = {}
     torn = {row[column] for row in rows if by_id.setdefault(row[column], row) != row}
-    lacking = [name for name in names if name not in ids]
     doubled = [name for name in ids if ids[name] in torn]
     unused = sorted(by_id.keys() - set(ids.values()) - {""})
     remarks = {
-        f"Left out {plural(len(lacking), 'sample')} that {where} lacks": lacking,
+        f"Left out {plural(len(lacking), 'sample')} that {where} lacks": list(lacking),
         f"Left out {plural(len(doubled), 'sample')} with differing rows in {where}": doubled,
         f"{where} has {plural(len(unused), 'row')} of no sample": unused,
     }
@@ -129,22 +134,12 @@ def _match(names: list[str], rows: list[dict[str, str]], where: str, notes: list
         raise InputError(
             f'{where} has several, differing rows for each "{column}". Give each sample one.'
         )
-    return {
-        name: {
-            key: text
-            for key, text in by_id[spelling].items()
-            if key != column or len(by_id[spelling]) == 1
-        }
-        for name, spelling in ids.items()
-        if spelling not in torn
-    }
+    found = {name: by_id[spelling] for name, spelling in ids.items() if spelling not in torn}
+    keys = [key for key in rows[0] if key != column] or [column]
+    return {name: {key: row[key] for key in keys} for name, row in found.items()}
 
 
 def _spellings(name: str) -> list[str]:
     """A sample that is a file may go by the file's name, with or without its endings."""
     file = PurePath(name).name
-    return (
-        [clean_label(name), file, PurePath(file).stem, file.partition(".")[0]]
-        if "." in file or file != name
-        else [name]
-    )
+    return [name, clean_label(name), file, PurePath(file).stem, file.partition(".")[0]]

@@ -1,9 +1,9 @@
-"""What the user has said about how to read an input."""
+"""What the user has said about how to read an input, and the doubt that asks for more."""
 
 from __future__ import annotations
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +23,18 @@ ORDERS = ("sequence", "random")
 
 #: One name, or several.
 Names = str | Sequence[str]
+#: Some keywords of `read_samples`.
+Reading = dict[str, Any]
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "none": "\x1f"}
+
+
+class Doubt(Exception):  # noqa: N818 - it is no error yet
+    """A step cannot go on without being told more. It gives the options that would tell it."""
+
+    def __init__(self, reason: str, readings: Iterable[Reading]) -> None:
+        super().__init__(reason)
+        self.readings = list(readings)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from unseen.core import InputError, distinct_names
-from unseen.readers.asking import Doubt, question
+from unseen.readers.asking import question
 from unseen.readers.build.cleaning import Cleaner
 from unseen.readers.build.counted import Counted
 from unseen.readers.build.histogram import read_histogram
@@ -18,7 +18,7 @@ from unseen.readers.formats.table import RawTable, SparseTable
 from unseen.readers.layout.grid import Grid, NoRowsError, find_grid
 from unseen.readers.layout.planning import find_plan
 from unseen.readers.layout.plans import Histogram, Matrix, Plan
-from unseen.readers.options import Options
+from unseen.readers.options import Doubt, Options
 from unseen.readers.sources.files import START_BYTES, Source
 
 
@@ -97,9 +97,8 @@ def _try(source: Any, opened: dict[Any, Any], options: Options) -> tuple[Counted
         from unseen.readers.text import count_text
 
         text = Source(source.name, None, source.start)
-        return count_text(source.name, [text], options, may_spill=False), len(
-            source.start
-        ) < START_BYTES
+        is_whole = len(source.start) < START_BYTES
+        return count_text(source.name, [text], options, may_spill=False), is_whole
     if options.sheet not in opened:
         opened[options.sheet] = open_input(source, options)
     table = opened[options.sheet]

@@ -27,7 +27,7 @@ _SAMPLE: np.dtype[Any] = np.dtype(np.int32)
 _BYTES = pa.large_binary()
 
 
-class Batch(NamedTuple):
+class ItemRows(NamedTuple):
     """Some rows. Without `samples` they are all of sample 0; without `weights` each is one item."""
 
     labels: Array
@@ -50,7 +50,7 @@ class GroupBy:
     """Counts batches at once. Its `parts` can be drawn once."""
 
     def __init__(
-        self, batches: Iterable[Batch], memory_limit: int | None, *, has_samples: bool
+        self, batches: Iterable[ItemRows], memory_limit: int | None, *, has_samples: bool
     ) -> None:
         self._has_samples = has_samples
         self._tallied: counting.Tallied | None = None
@@ -134,19 +134,19 @@ def checked_sum(counts: Ints, before: int = 0) -> int:
     return total
 
 
-def _checked(batches: Iterable[Batch]) -> Iterator[Batch]:
+def _checked(batches: Iterable[ItemRows]) -> Iterator[ItemRows]:
     total = 0
     for batch in batches:
         total = total if batch.weights is None else checked_sum(batch.weights, total)
         yield batch
 
 
-def _emptying(batches: list[Batch]) -> Iterator[Batch]:
+def _emptying(batches: list[ItemRows]) -> Iterator[ItemRows]:
     while batches:
         yield batches.pop(0)
 
 
-def _keyed(batch: Batch) -> tuple[Array, Ints | None]:
+def _keyed(batch: ItemRows) -> tuple[Array, Ints | None]:
     keys, samples, weights = batch
     if samples is not None:
         bounds = np.arange(len(samples) + 1) * _SAMPLE.itemsize
@@ -157,7 +157,7 @@ def _keyed(batch: Batch) -> tuple[Array, Ints | None]:
     return keys.filter(arrays.from_numpy(weights > 0)), weights[weights > 0]
 
 
-def _tokens(batch: Batch) -> Any:
+def _tokens(batch: ItemRows) -> Any:
     keys, weights = _keyed(batch)
     if weights is not None:
         return counting.Weighted(counting.arrow_tokens(arrays.plain(keys)), weights)

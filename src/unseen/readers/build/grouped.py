@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unseen.core import Counts, Ints, Origin, Positions, Profile, Spans, UnitTotals, memory_budget
-from unseen.readers.build.group_by import JOINT, Batch, GroupBy, Kinds, decoded
+from unseen.readers.build.group_by import JOINT, GroupBy, ItemRows, Kinds, decoded
 from unseen.readers.build.order import SampleOrder
 from unseen.readers.build.ranking import Part
 from unseen.readers.formats.arrays import from_numpy
@@ -26,7 +26,7 @@ class Grouped:
 
     def __init__(
         self,
-        batches: Iterable[Batch],
+        batches: Iterable[ItemRows],
         options: Options,
         *,
         has_samples: bool,
@@ -44,7 +44,7 @@ class Grouped:
         self._on_drawn: Callable[[Kinds], None] = lambda _: None
         self.has_spilled, self.is_empty = self._group_by.has_spilled, not self._group_by.rows
 
-    def _in_order(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+    def _in_order(self, batches: Iterable[ItemRows]) -> Iterator[ItemRows]:
         left = self._options.head
         is_asked_for = left or self._options.order == "sequence"
         for labels, samples, weights in batches:
@@ -58,9 +58,9 @@ class Grouped:
             if samples is not None and self._order:
                 labels, samples = self._order.arrange(labels, samples)
             elif left is not None and (left := left - len(labels)) <= 0:
-                yield Batch(labels[: len(labels) + left])
+                yield ItemRows(labels[: len(labels) + left])
                 return
-            yield Batch(labels, samples, weights)
+            yield ItemRows(labels, samples, weights)
 
     def counts(self, samples: int, origin: Origin) -> list[Any]:
         """Return the `Counts` of each sample, with its kinds in order of first appearance."""
@@ -137,11 +137,11 @@ class Grouped:
     def by_item(self) -> "Grouped":
         """Count once each item, which the first part of a label names."""
 
-        def batches() -> Iterator[Batch]:
+        def batches() -> Iterator[ItemRows]:
             for kinds in self._in_first_order():
                 parts = pc.split_pattern(kinds.labels, JOINT, max_splits=1).values
                 labels = parts.take(from_numpy(np.arange(1, len(parts), 2)))
-                yield Batch(labels, kinds.samples if self._has_samples else None)
+                yield ItemRows(labels, kinds.samples if self._has_samples else None)
 
         return Grouped(
             batches(), self._options, has_samples=self._has_samples, may_spill=self._may_spill
@@ -154,10 +154,10 @@ class Grouped:
         """
         finds: list[Ints] = [np.zeros(0, np.int32)]
 
-        def batches() -> Iterator[Batch]:
+        def batches() -> Iterator[ItemRows]:
             for kinds in self._in_first_order():
                 finds.append(kinds.samples)
-                yield Batch(kinds.labels)
+                yield ItemRows(kinds.labels)
 
         settings = {"are_joined": self._are_joined, "may_spill": self._may_spill}
         pooled = Grouped(batches(), self._options, has_samples=False, **settings)

@@ -10,10 +10,10 @@ from unseen.readers.build.cleaning import Cleaner
 from unseen.readers.build.counted import Counted, with_extent
 from unseen.readers.build.matrix import gather
 from unseen.readers.build.numerals import NO_VALUE, NotACountError, Numerals
-from unseen.readers.build.totals import role_of
 from unseen.readers.layout.describing import describe
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.plans import Histogram
+from unseen.readers.layout.totals import role_of
 from unseen.readers.options import Options
 
 

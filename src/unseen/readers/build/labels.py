@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from unseen.core import Bytes, Ints, unguard_formula
 from unseen.readers.formats.arrays import Array, as_text, content, offsets, respelled
+from unseen.readers.formats.cells import clean_label
 from unseen.readers.formats.table import RawTable
 
 _SPACE, _ASCII_END = 0x20, 0x80
@@ -18,12 +19,6 @@ _OTHER_SPACES = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f
 _FEWEST_LETTERS = 3
 # Far more names than people type. Later ones are a program's, and must not fill memory.
 _MOST_NAMES = 100_000
-
-
-def clean_label(text: str) -> str:
-    """Remove differences that nobody can see: spaces at the ends, and how accents are stored."""
-    text = text.strip()
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def clean_labels(column: Array, table: RawTable) -> Array:

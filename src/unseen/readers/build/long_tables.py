@@ -6,7 +6,7 @@ from itertools import chain
 
 from unseen.core import Incidence, InputError, Origin, Sample, UnitTotals, memory_budget
 from unseen.readers.build.counted import Counted, Ranked, in_units, missing_units, with_extent
-from unseen.readers.build.group_by import Batch
+from unseen.readers.build.group_by import ItemRows
 from unseen.readers.build.grouped import Grouped
 from unseen.readers.build.ranking import ranked
 from unseen.readers.build.records import RecordBatches, SampleNames
@@ -63,7 +63,7 @@ def count_molecules(
     molecules = Molecules(sources, by=tag or None, memory_limit=options.memory_limit)
     samples = SampleNames(options)
     batches = (
-        Batch(rows["label"], samples.number([rows["sample"].cast(TEXT)], {}) if tag else None)
+        ItemRows(rows["label"], samples.number([rows["sample"].cast(TEXT)], {}) if tag else None)
         for rows in molecules.batches()
         if len(rows)
     )

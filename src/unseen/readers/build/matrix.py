@@ -21,21 +21,22 @@ from unseen.core import (
     check_memory,
     distinct_names,
 )
-from unseen.readers.asking import Doubt
-from unseen.readers.build.cleaning import Cleaner, Entries
+from unseen.readers.build.cleaning import NO_ENTRIES, Cleaner, Entries
 from unseen.readers.build.counted import Counted, in_units, missing_units, with_extent
 from unseen.readers.build.group_by import checked_sum
-from unseen.readers.build.totals import Suspects, find_totals
-from unseen.readers.formats.arrays import Mask, plain
+from unseen.readers.formats.arrays import plain
 from unseen.readers.formats.table import SparseTable
-from unseen.readers.layout.describing import describe_matrix, encoding_of
+from unseen.readers.layout.describing import describe_grid_matrix, describe_matrix
 from unseen.readers.layout.grid import Grid, span
 from unseen.readers.layout.plans import Matrix
+from unseen.readers.layout.totals import Suspects, find_totals
 from unseen.readers.layout.vocabulary import SAMPLES, TAXA, FieldWords, field_words
-from unseen.readers.options import AXES, Options, as_names
+from unseen.readers.options import AXES, Doubt, Options, as_names
 
 # What an entry and a row take at the most, while they are sorted into samples.
 _BYTES_PER_ENTRY, _BYTES_PER_ROW = 40, 200
+# So many sorted runs are merged faster than their entries are sorted anew.
+_FEW_RUNS = 64
 
 
 class _Axis(NamedTuple):
@@ -45,11 +46,44 @@ class _Axis(NamedTuple):
     places: Ints
 
 
+class _Sheet(NamedTuple):
+    """A matrix by its entries. What is done to its rows can be done to those of `transposed`."""
+
+    rows: _Axis
+    columns: _Axis
+    counts: Ints
+
+    @property
+    def transposed(self) -> "_Sheet":
+        return _Sheet(self.columns, self.rows, self.counts)
+
+    def with_names(self, names: Sequence[Any]) -> "_Sheet":
+        return self._replace(rows=self.rows._replace(names=names))
+
+    def without(self, rows: Sequence[int] | Ints) -> "_Sheet":
+        if not len(rows):
+            return self
+        is_kept = ~np.isin(np.arange(len(self.rows.names)), rows)
+        entries = is_kept[self.rows.places]
+        names = [self.rows.names[row] for row in np.flatnonzero(is_kept).tolist()]
+        kept = _Axis(names, (is_kept.cumsum() - 1)[self.rows.places[entries]])
+        return _Sheet(
+            kept, _Axis(self.columns.names, self.columns.places[entries]), self.counts[entries]
+        )
+
+    def totals(self, table: str, notes: list[str], *, are_names: bool = False) -> list[int]:
+        rows, columns, counts = self
+        suspects = Suspects.of_entries(*rows, columns.places, counts, len(columns.names))
+        totals = find_totals(suspects, are_names=are_names)
+        totals.check(table)
+        notes += totals.notes
+        return totals.places
+
+
 def gather(cleaner: Cleaner, name: str, options: Options) -> tuple[list[list[str]], Entries, int]:
     """Return a whole table's labels, its entries, and the number of its rows."""
-    labels, parts, rows, entries = [], [Entries(*np.zeros((3, 0), np.int32))], 0, 0
+    labels, parts, rows, entries = [], [NO_ENTRIES], 0, 0
     for block in cleaner:
-        assert block.entries is not None
         labels.append([*map(plain, block.labels)])
         parts.append(block.entries._replace(rows=np.add(block.entries.rows, rows, dtype=np.int32)))
         rows, entries = rows + block.size, entries + len(block.entries.counts)
@@ -68,50 +102,44 @@ def read_matrix(name: str, grid: Grid, plan: Matrix, options: Options) -> Counte
     cleaner = Cleaner(grid, plan, plan.labels + plan.details, plan.counts, options)
     texts, (row_of, column_of, counts), height = gather(cleaner, name, options)
     notes = grid.notes + cleaner.finish()
-    labels = [
-        " ".join(filter(None, cells)) for cells in zip(*texts[: len(plan.labels)], strict=True)
-    ]
+    labels = [" ".join(filter(None, row)) for row in zip(*texts[: len(plan.labels)], strict=True)]
     rows = _Axis(labels if plan.labels else [str(row + 1) for row in range(height)], row_of)
     columns = _Axis([grid.names[column] or str(column + 1) for column in plan.counts], column_of)
-    # A row with no name and no counts is decoration, such as a row of units.
-    is_kept = np.fromiter(map(bool, rows.names), bool, height)
+    sheet, kept = _without_extras(_Sheet(rows, columns, counts), grid, plan, notes)
+    sheet = sheet.with_names([rows.names[row] or f"row {row + 1}" for row in kept])
+    origin = describe_grid_matrix(grid, plan, sheet.rows.names, sheet.columns.names)
+
+    sheet = sheet if plan.samples == "rows" else sheet.transposed
+    is_one_sample = len(sheet.rows.names) == 1
+    if not (options.as_ or options.units or is_one_sample) and sheet.counts.max(initial=0) == 1:
+        raise Doubt("it holds only 0 and 1.", [{"as_": "incidence"}, {"as_": "counts"}])
+    has_own_name = plan.labels if plan.samples == "rows" else plan.title and grid.header
+    if is_one_sample and not has_own_name:
+        sheet = sheet.with_names([name])
+    counted = _split(name, sheet, replace(origin, notes=tuple(notes)), options)
+    if details := dict(zip(plan.details, texts[len(plan.labels) :], strict=True)):
+        counted.details = [{grid.names[c]: details[c][row] for c in details} for row in kept]
+    return counted
+
+
+def _without_extras(
+    sheet: _Sheet, grid: Grid, plan: Matrix, notes: list[str]
+) -> tuple[_Sheet, list[int]]:
+    """Leave out totals, and rows with no name and no counts. Return the rows that are kept too."""
+    is_kept = np.fromiter(map(bool, sheet.rows.names), bool)
     if not is_kept.all():
-        is_kept[row_of] = True
-        rows, columns, counts = _keeping(is_kept, rows, columns, counts)
-    kept = np.flatnonzero(is_kept)
-    if not len(kept):
+        is_kept[sheet.rows.places] = True
+    if not is_kept.any():
         raise InputError(f"{grid.table.name} has no counts. It starts:\n{grid.table.preview()}")
+    sheet, kept = sheet.without(np.flatnonzero(~is_kept)), np.flatnonzero(is_kept)
     if plan.may_have_totals:
         are_names = plan.samples == "rows" or bool(grid.called(TAXA | SAMPLES, plan.labels))
-        is_kept = _not_totals(rows, columns, counts, grid, notes, are_names)
-        (rows, columns, counts), kept = _keeping(is_kept, rows, columns, counts), kept[is_kept]
-        if grid.header:
-            is_kept = _not_totals(columns, rows, counts, grid, notes, are_names=False)
-            columns, rows, counts = _keeping(is_kept, columns, rows, counts)
-    rows = rows._replace(
-        names=[
-            label or f"row {row + 1}" for label, row in zip(rows.names, kept.tolist(), strict=True)
-        ]
-    )
-
-    samples, kinds = (rows, columns) if plan.samples == "rows" else (columns, rows)
-    above_kinds = grid.names[plan.labels[-1]] if plan.labels and kinds is rows else ""
-    words = plan.words or field_words(above_kinds, kinds.names)
-    origin = describe_matrix(
-        plan.title or "a matrix", plan.samples, words, rows.names, columns.names
-    )
-    origin = replace(origin, reading=origin.reading + encoding_of(grid), notes=tuple(notes))
-    if not (options.as_ or options.units) and len(samples.names) > 1 and counts.max(initial=0) == 1:
-        raise Doubt("it holds only 0 and 1.", [{"as_": "incidence"}, {"as_": "counts"}])
-    if len(samples.names) == 1 and not (samples is rows and plan.labels) and not plan.title:
-        samples = samples._replace(names=[name])
-    counted = _split(name, samples, kinds, counts, origin, options)
-    if plan.details:
-        cells = dict(
-            zip((grid.names[c] for c in plan.details), texts[len(plan.labels) :], strict=True)
-        )
-        counted.details = [{key: cells[key][row] for key in cells} for row in kept.tolist()]
-    return counted
+        totals = sheet.totals(grid.table.name, notes, are_names=are_names)
+        sheet, kept = sheet.without(totals), np.delete(kept, totals)
+    if plan.may_have_totals and grid.header:
+        turned = sheet.transposed
+        sheet = turned.without(turned.totals(grid.table.name, notes)).transposed
+    return sheet, kept.tolist()
 
 
 def read_sparse(table: SparseTable, options: Options) -> Counted:
@@ -133,71 +161,35 @@ def read_sparse(table: SparseTable, options: Options) -> Counted:
     if options.reads_presence and values.dtype.kind == "f":
         values = np.ceil(values, where=values > 0, out=values.copy())
     counts = as_counts(values, place, copy=False)
-    rows, columns = _Axis(table.row_names, table.rows), _Axis(table.column_names, table.columns)
-    if not counts.all():
-        rows, columns = (a._replace(places=a.places[counts > 0]) for a in (rows, columns))
-        counts = counts[counts > 0]
+    filled = slice(None) if counts.all() else counts > 0
+    rows = _Axis(table.row_names, table.rows[filled])
+    sheet = _Sheet(rows, _Axis(table.column_names, table.columns[filled]), counts[filled])
     for text in as_names(options.ignore):
-        by_row, by_column = (
-            span(dict(enumerate(map(str, a.names))), text) for a in (rows, columns)
-        )
-        if by_column:
-            columns, rows, counts = _keeping(
-                ~np.isin(range(len(columns.names)), by_column), columns, rows, counts
-            )
-        elif by_row:
-            rows, columns, counts = _keeping(
-                ~np.isin(range(len(rows.names)), by_row), rows, columns, counts
-            )
-        else:
+        by_row, by_column = (span(dict(enumerate(map(str, a.names))), text) for a in sheet[:2])
+        if not (by_row or by_column):
             raise InputError(f'{table.name} has no column or row "{text}" to ignore.')
-    samples, kinds = (rows, columns) if axis == "rows" else (columns, rows)
+        sheet = (
+            sheet.transposed.without(by_column).transposed if by_column else sheet.without(by_row)
+        )
+    kinds = sheet.columns if axis == "rows" else sheet.rows
     words = field_words("otu", kinds.names) if table.samples else FieldWords()
-    origin = describe_matrix(table.title, axis, words, rows.names, columns.names)
-    samples = samples._replace(names=[*map(str, samples.names)])
-    return _split(table.name, samples, kinds, counts, origin, options, may_repeat=table.may_repeat)
-
-
-def _not_totals(
-    axis: _Axis, other: _Axis, counts: Ints, grid: Grid, notes: list[str], are_names: bool
-) -> Mask:
-    suspects = Suspects.of_entries(axis.names, axis.places, other.places, counts, len(other.names))
-    totals = find_totals(suspects, are_names=are_names)
-    totals.check(grid.table.name)
-    notes += totals.notes
-    is_kept = np.ones(len(axis.names), bool)
-    is_kept[totals.places] = False
-    return is_kept
-
-
-def _keeping(is_kept: Mask, axis: _Axis, other: _Axis, counts: Ints) -> tuple[_Axis, _Axis, Ints]:
-    """Leave out some rows, or some columns."""
-    if is_kept.all():
-        return axis, other, counts
-    entries = is_kept[axis.places]
-    names = [axis.names[place] for place in np.flatnonzero(is_kept).tolist()]
-    places = (is_kept.cumsum() - 1)[axis.places[entries]]
-    return _Axis(names, places), other._replace(places=other.places[entries]), counts[entries]
+    origin = describe_matrix(table.title, axis, words, sheet.rows.names, sheet.columns.names)
+    sheet = sheet if axis == "rows" else sheet.transposed
+    sheet = sheet.with_names([*map(str, sheet.rows.names)])
+    return _split(table.name, sheet, origin, options, may_repeat=table.may_repeat)
 
 
 def _split(
-    name: str,
-    samples: _Axis,
-    kinds: _Axis,
-    counts: Ints,
-    origin: Origin,
-    options: Options,
-    *,
-    may_repeat: bool = False,
+    name: str, sheet: _Sheet, origin: Origin, options: Options, *, may_repeat: bool = False
 ) -> Counted:
-    """Make the samples; or, if they are sampling units, one that is called `name`."""
+    """Make a sample of each row; or, if they are sampling units, one that is called `name`."""
+    samples, kinds, counts = sheet
     if not isinstance(kinds.names, range) and len(set(kinds.names)) < len(kinds.names):
         numbers: dict[Any, int] = {}
         merged = np.array([numbers.setdefault(label, len(numbers)) for label in kinds.names])
         kinds, may_repeat = _Axis(list(numbers), merged[kinds.places]), True
-        origin = replace(
-            origin, notes=(*origin.notes, "Added up the kinds that have the same label.")
-        )
+        note = "Added up the kinds that have the same label."
+        origin = replace(origin, notes=(*origin.notes, note))
     owners, places, counts = _by_sample(samples, kinds, counts, may_repeat)
 
     units = len(samples.names)
@@ -208,10 +200,8 @@ def _split(
         origin = in_units(replace(origin, notes=origin.notes + notes), units)
         finds = np.bincount(places)
         found = Counts.adopt_from(kinds.names, np.flatnonzero(finds), finds[finds > 0], origin)
-        incidence = Incidence(
-            found, units, unit_totals=UnitTotals.from_finds(owners, places, units)
-        )
-        return Counted([name], origin, lambda: [incidence])
+        totals = UnitTotals.from_finds(owners, places, units)
+        return Counted([name], origin, lambda: [Incidence(found, units, unit_totals=totals)])
 
     def sample(start: int, stop: int) -> Sample:
         if not (options.labels or options.units):
@@ -234,8 +224,10 @@ def _by_sample(samples: _Axis, kinds: _Axis, counts: Ints, may_repeat: bool) -> 
         sums = np.zeros(len(cells), np.int64)
         np.add.at(sums, merged, counts)
         return Entries(*np.divmod(cells, len(kinds.names)), sums)
-    if (owners[1:] >= owners[:-1]).all():
+    runs = 1 + np.count_nonzero(owners[1:] < owners[:-1])
+    if runs == 1:
         return Entries(owners, places, counts)
-    # NumPy sorts small integers by radix.
-    order = np.argsort(owners.astype(np.min_scalar_type(len(samples.names))), kind="stable")
+    # NumPy merges the runs of large integers, and sorts small ones by radix.
+    keys = owners if runs <= _FEW_RUNS else owners.astype(np.min_scalar_type(len(samples.names)))
+    order = np.argsort(keys, kind="stable")
     return Entries(owners[order], places[order], counts[order])

@@ -11,9 +11,11 @@ from unseen.core import MAX_COUNT, InputError, Ints
 from unseen.readers.formats.arrays import Array, as_text, encoded, from_numpy, to_numpy
 from unseen.readers.formats.numbers import (
     DOUBTFUL,
+    NO_NUMBER,
     NUMBER,
     OTHER_NUMBER,
-    WORDS,
+    PRESENCE_MARKS,
+    TRUTHS,
     classify,
     number_in,
 )
@@ -22,23 +24,17 @@ from unseen.readers.wording import shortened
 #: Stands for a count that is empty, NA or a dash.
 NO_VALUE = -1
 
-_TRUTHS = {"true": 1, "false": 0}
-_PRESENCE_MARKS = (
-    _TRUTHS
-    | dict.fromkeys(["t", "yes", "y", "x", "+", "present"], 1)
-    | dict.fromkeys(["f", "no", "n", "absent"], 0)
-)
 _PLAIN_COUNT = r"^[0-9]{1,18}$"
 _CONVINCING_INTEGERS = 5
 _THOUSANDS, _DECIMALS = "thousands", "decimals"
 
 
 class NotACountError(Exception):
-    """A cell is no count. The caller knows where the cell at `index` is."""
+    """A cell is no count. The caller knows what to call its place among the cells that it gave."""
 
-    def __init__(self, reason: str, index: int = 0) -> None:
+    def __init__(self, reason: str, row: int = 0, column: int = 0) -> None:
         super().__init__(reason)
-        self.index = index
+        self.row, self.column = row, column
 
 
 class Numerals:
@@ -81,7 +77,7 @@ class Numerals:
     def count(self, text: str) -> int:
         """Read one cell."""
         text, held = text.strip(), classify(text)
-        if held == WORDS:
+        if held == NO_NUMBER:
             return self._mark_of_presence(text)
         for proof in _proofs_in(text):
             self._proofs[proof] = text
@@ -97,10 +93,10 @@ class Numerals:
                 )
 
     def _mark_of_presence(self, text: str) -> int:
-        marks = _PRESENCE_MARKS if self._presence else _TRUTHS
+        marks = PRESENCE_MARKS if self._presence else TRUTHS
         if text.lower() in marks:
             return marks[text.lower()]
-        if text.lower() in _PRESENCE_MARKS:
+        if text.lower() in PRESENCE_MARKS:
             raise NotACountError(
                 f"{text} says that a kind was there, but not how often. Put a count there; or "
                 "add --as incidence, to use presence alone."
@@ -155,11 +151,6 @@ class Numerals:
         is_usual = mark == ("." if self._separator == ";" else ",")
         enough = 1 if is_usual else max(_CONVINCING_INTEGERS, len(marked))
         return _THOUSANDS if len(unmarked) >= enough and max(unmarked) < 1000 else None
-
-
-def marks_presence(text: str) -> bool:
-    """Whether a cell is fit for a table of presence and absence."""
-    return classify(text) != WORDS or text.strip().lower() in _PRESENCE_MARKS
 
 
 def _proofs_in(text: str) -> list[tuple[str, str]]:

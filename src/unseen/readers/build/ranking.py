@@ -9,7 +9,7 @@ import numpy as np
 
 from unseen import counting
 from unseen.core import Ints, Table
-from unseen.readers.database import PART_ROWS, open_database
+from unseen.readers.build.database import PART_ROWS, open_database
 
 
 class Part(NamedTuple):

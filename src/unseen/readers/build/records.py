@@ -5,42 +5,45 @@ where blocks end: numbering the samples, settling spellings, and adding up what 
 """
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from unseen.core import InputError, Ints, distinct_names, memory_budget
 from unseen.readers.build.cleaning import Cleaned, Cleaner
-from unseen.readers.build.group_by import Batch, joined
+from unseen.readers.build.group_by import ItemRows, decoded, joined
 from unseen.readers.build.labels import Spellings
-from unseen.readers.build.totals import CONVINCING_BITS, Suspects, find_totals, has_role, role_of
 from unseen.readers.formats.arrays import (
     Array,
     Mask,
     encoded,
     from_numpy,
-    is_empty,
     plain,
     respelled,
 )
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.plans import Records
+from unseen.readers.layout.totals import (
+    CONVINCING_BITS,
+    Suspects,
+    find_added_total,
+    find_totals,
+    has_role,
+    role_of,
+)
 from unseen.readers.layout.vocabulary import TAXA, says
 from unseen.readers.options import Options
 
 # A sample's name, its number and its place among the results take about this much memory.
 _BYTES_PER_SAMPLE = 250
-# So few samples fit under any limit.
-_FEW_SAMPLES = 100_000
 
 
 class SampleNames:
     """Numbers the samples as they first occur, and keeps what their first rows say of them."""
 
     def __init__(self, options: Options) -> None:
-        self._memory_limit = options.memory_limit
+        self._most = memory_budget(options.memory_limit) // _BYTES_PER_SAMPLE
         self._numbers: dict[str | tuple[str, ...], int] = {}
         #: For each sample, the cells of its `details`; empty if there are none.
         self.details: list[dict[str, str]] = []
@@ -57,9 +60,7 @@ class SampleNames:
     def number(self, columns: list[Array], details: dict[str, Array]) -> Ints:
         """Return the number of each row's sample, which `columns` name together."""
         codes, distinct = encoded(columns[0] if len(columns) == 1 else joined(columns))
-        keys = distinct.to_pylist()
-        if len(columns) > 1:
-            keys = [tuple(part.decode() for part in key.split(b"\xff")) for key in keys]
+        keys = decoded(distinct, are_joined=len(columns) > 1)
         known, numbers = len(self), self._numbers
         found: Any = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)[
             codes
@@ -67,15 +68,10 @@ class SampleNames:
         if details and len(self) > known:
             new, firsts = np.unique(found, return_index=True)
             rows = from_numpy(firsts[new >= known])
-            cells = zip(
-                *(column.take(rows).to_pylist() for column in details.values()), strict=True
-            )
-            self.details += [dict(zip(details, row, strict=True)) for row in cells]
-        if len(self) > _FEW_SAMPLES and len(self) * _BYTES_PER_SAMPLE > memory_budget(
-            self._memory_limit
-        ):
+            self.details += pa.table(details).take(rows).to_pylist()
+        if len(self) > self._most:
             raise InputError(
-                f"There are more than {len(self) - 1:,} samples, which is too many for the memory "
+                f"There are more than {self._most:,} samples, which is too many for the memory "
                 "limit. Check that --by names the right column, or raise --memory-limit."
             )
         return found
@@ -90,15 +86,15 @@ class RecordBatches:
         self._spellings = Spellings(), Spellings()
         self._notes: list[tuple[str, list[str]]] = []
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[ItemRows]:
         for grid, plan in self._tables:
             item = [] if plan.item is None else [plan.item]
-            labels, counts = item + plan.labels, [] if plan.weight is None else [plan.weight]
+            labels, counts = item + plan.labels, plan.counts
             cleaner = Cleaner(grid, plan, labels + plan.by + plan.details, counts, self._options)
             self._notes.append((grid.table.name, grid.notes))
             blocks = iter(cleaner)
             if counts and plan.may_have_totals:
-                blocks = _without_totals(blocks, grid, plan)
+                blocks = _HeldTotals(grid, plan).without_totals(blocks)
             for rows in blocks:
                 if rows.size:
                     yield self._batch(rows, grid, plan, labels)
@@ -110,7 +106,7 @@ class RecordBatches:
         notes = [note if is_one else f"{name}: {note}" for name, own in self._notes for note in own]
         return notes + [note for spellings in self._spellings for note in spellings.notes()]
 
-    def _batch(self, rows: Cleaned, grid: Grid, plan: Records, labels: list[int]) -> Batch:
+    def _batch(self, rows: Cleaned, grid: Grid, plan: Records, labels: list[int]) -> ItemRows:
         kinds, by = rows.labels[: len(labels)], rows.labels[len(labels) :][: len(plan.by)]
         if not (self._options.keep_case or grid.table.is_exact):
             of_kinds, of_samples = self._spellings
@@ -125,72 +121,66 @@ class RecordBatches:
         if details and not by and not self.samples.details:
             self.samples.details = [{name: cells[0].as_py() for name, cells in details.items()}]
         samples = self.samples.number(by, details) if by else None
-        return Batch(kinds[0] if len(kinds) == 1 else joined(kinds), samples, rows.weights)
+        return ItemRows(kinds[0] if len(kinds) == 1 else joined(kinds), samples, rows.weights)
 
 
-class _Held(NamedTuple):
-    rows: Cleaned
-    places: Ints
-    #: The sum of the ordinary rows above each.
-    above: Ints
+class _HeldTotals:
+    """Holds back the rows that may be totals, and passes on at the end those that are none."""
 
+    def __init__(self, grid: Grid, plan: Records) -> None:
+        self._grid, self._plan, self._naming = grid, plan, len(plan.labels + plan.by)
+        #: The suspects of each block, their places, and the sum of the ordinary rows above each.
+        self._held: list[tuple[Cleaned, Ints, Ints]] = []
+        #: All rows so far; the sum of the ordinary ones, and how many of them are not 0.
+        self._rows = self._sum = self._filled = 0
+        self._unnamed_sum = 0
 
-def _without_totals(blocks: Iterator[Cleaned], grid: Grid, plan: Records) -> Iterator[Cleaned]:
-    """Hold back the rows that may be totals, and pass on at the end those that are none."""
-    naming, is_exact = len(plan.labels + plan.by), grid.table.is_exact
-    held: list[_Held] = []
-    rows = unnamed_sum = whole = filled = 0
-    for block in blocks:
-        weights: Ints = block.weights  # type: ignore[assignment]
-        is_named = reduce(np.logical_or, map(has_role, block.labels[:naming]))
-        # In any language, a total equals the sum of all above it.
-        sums = (
-            np.cumsum(np.where(is_named, 0, weights) if is_named.any() else weights) + unnamed_sum
-        )
-        is_suspect = is_named | ((sums == 2 * weights) & (weights >= 2**CONVINCING_BITS))
-        unnamed_sum = sums[-1] if block.size else unnamed_sum
-        if is_exact and is_suspect.any():
-            filled_cells = sum(~is_empty(labels) for labels in block.labels[:naming])
-            is_suspect &= is_named & (filled_cells == 1) & (grid.table.separator == ",")
-        places = np.flatnonzero(is_suspect)
-        if len(places):
-            above = np.cumsum(np.where(is_suspect, 0, weights))[places] + whole
-            held.append(_Held(_taken(block, is_suspect), places + rows, above))
+    def without_totals(self, blocks: Iterable[Cleaned]) -> Iterator[Cleaned]:
+        yield from (self._ordinary(block) for block in blocks if block.size)
+        if self._held:
+            yield self._judged()
+
+    def _ordinary(self, block: Cleaned) -> Cleaned:
+        is_suspect, first_row = self._are_suspects(block), self._rows
+        self._rows += block.size
+        if is_suspect.any():
+            above = np.cumsum(np.where(is_suspect, 0, block.weights))[is_suspect] + self._sum
+            self._held.append(
+                (_taken(block, is_suspect), np.flatnonzero(is_suspect) + first_row, above)
+            )
             block = _taken(block, ~is_suspect)
-        rows += len(weights)
-        whole += int(weights[~is_suspect].sum())
-        filled += int(np.count_nonzero(block.weights))  # type: ignore[arg-type]
-        yield block
-    if not held:
-        return
-    parts, places, above = zip(*held, strict=True)  # type: ignore[assignment]
-    labels = [
-        pa.concat_arrays([*map(plain, column)])
-        for column in zip(*(p.labels for p in parts), strict=True)
-    ]
-    stated, places = np.concatenate([part.weights for part in parts]), np.concatenate(places)
-    titles = [
-        _title(cells) for cells in zip(*(a.to_pylist() for a in labels[:naming]), strict=True)
-    ]
-    ordinary = np.concatenate(above)[:, None], np.array([whole]), np.array([filled])
-    are_names = bool(grid.called(TAXA, plan.labels))
-    totals = find_totals(
-        Suspects(titles, places, stated[:, None], *ordinary, rows), are_names=are_names
-    )
-    if is_exact:
-        # Any label may be counted. But we write the commonest first, so a last row that is the sum
-        # of several others was added by hand.
-        is_added = (
-            totals.places[-1:] == [rows - 1]
-            and rows > 2
-            and stated[-1] == whole + stated[:-1].sum()
-        )
-        totals = totals._replace(
-            places=[rows - 1] * is_added, notes=totals.notes[:1] * is_added, wrong=None
-        )
-    totals.check(grid.table.name)
-    grid.notes += totals.notes
-    yield _taken(Cleaned(len(stated), labels, stated, None), ~np.isin(places, totals.places))
+        self._sum += int(block.weights.sum())
+        self._filled += int(np.count_nonzero(block.weights))
+        return block
+
+    def _are_suspects(self, block: Cleaned) -> Mask:
+        table, names, weights = self._grid.table, block.labels[: self._naming], block.weights
+        is_named: Mask = np.any([*map(has_role, names)], axis=0)
+        if table.is_exact:  # only our own CSV is edited by hand
+            return is_named & (table.separator == ",")
+        # In any language, a total equals the sum of all above it.
+        sums = np.cumsum(np.where(is_named, 0, weights)) + self._unnamed_sum
+        self._unnamed_sum = sums[-1]
+        return is_named | ((sums == 2 * weights) & (weights >= 2**CONVINCING_BITS))
+
+    def _judged(self) -> Cleaned:
+        parts, *numbers = zip(*self._held, strict=True)
+        places, above = map(np.concatenate, numbers)
+        columns = zip(*(part.labels for part in parts), strict=True)
+        labels = [pa.concat_arrays([*map(plain, column)]) for column in columns]
+        stated = np.concatenate([part.weights for part in parts])
+        rows = zip(*(column.to_pylist() for column in labels[: self._naming]), strict=True)
+        ordinary = above[:, None], np.array([self._sum]), np.array([self._filled])
+        suspects = Suspects([*map(_title, rows)], places, stated[:, None], *ordinary, self._rows)
+        if self._grid.table.is_exact:
+            totals = find_added_total(suspects, has_samples=bool(self._plan.by))
+        else:
+            totals = find_totals(
+                suspects, are_names=bool(self._grid.called(TAXA, self._plan.labels))
+            )
+        totals.check(self._grid.table.name)
+        self._grid.notes += totals.notes
+        return _taken(Cleaned(len(stated), labels, stated), ~np.isin(places, totals.places))
 
 
 def _title(cells: tuple[str, ...]) -> str:
@@ -200,5 +190,4 @@ def _title(cells: tuple[str, ...]) -> str:
 
 def _taken(rows: Cleaned, chosen: Mask) -> Cleaned:
     picks = from_numpy(chosen)
-    weights: Ints = rows.weights  # type: ignore[assignment]
-    return Cleaned(int(chosen.sum()), [a.filter(picks) for a in rows.labels], weights[chosen], None)
+    return Cleaned(int(chosen.sum()), [a.filter(picks) for a in rows.labels], rows.weights[chosen])

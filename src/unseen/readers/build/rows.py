@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import pyarrow.compute as pc
 
 from unseen.core import InputError
 from unseen.readers.formats import arrays
 from unseen.readers.formats.arrays import Array
 from unseen.readers.formats.cells import Cells
-from unseen.readers.formats.numbers import BLANK, WORDS
+from unseen.readers.formats.numbers import BLANK, NO_NUMBER
 from unseen.readers.formats.table import Block
 from unseen.readers.layout.grid import Grid, count_footnotes, is_full
 from unseen.readers.layout.plans import Matrix, Plan, Records
@@ -94,12 +93,8 @@ class TableRows:
         names = self._grid.names
         named = [column for column in [*at, *names] if names.get(column)]
         for column in list(dict.fromkeys(named))[:2]:
-            cells = (
-                at[column]
-                if column in at
-                else (block.columns([column], self._grid.width) or [None])[0]
-            )
-            if not pc.ends_with(cells, names[column]).true_count:
+            found = [at[column]] if column in at else block.columns([column], self._grid.width)
+            if found and not arrays.any_ends_with(found[0], names[column]):
                 return False
         return True
 
@@ -127,7 +122,9 @@ class TableRows:
         of the first rows.
         """
         grid, held = self._grid, cells.numbers[row]
-        words = [text for text, kind in zip(cells.row(row), held, strict=False) if kind == WORDS]
+        words = [
+            text for text, kind in zip(cells.row(row), held, strict=False) if kind == NO_NUMBER
+        ]
         if len(words) != 1 or not says(words[0], TOTALS):
             return False
         line = cells.lines[row]

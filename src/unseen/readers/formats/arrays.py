@@ -4,7 +4,7 @@
 takes longer than reading a small table. These go by the arrays' buffers.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ Array = Any
 Mask = NDArray[np.bool]
 
 TEXT = pa.large_string()
+
+_CACHED_BYTES = 1 << 19
 
 
 def from_texts(texts: Iterable[str]) -> Array:
@@ -52,6 +54,13 @@ def offsets(texts: Array) -> NDArray[Any]:
 def content(texts: Array) -> NDArray[np.uint8]:
     """Return the bytes that `offsets` point into."""
     return np.frombuffer(texts.buffers()[2] or b"\0", np.uint8)
+
+
+def equal_bytes(text: bytes, character: str) -> Iterator[tuple[int, Mask]]:
+    """Mark a character in parts of a text that stay in a core's cache. Say where each starts."""
+    data = np.frombuffer(text, np.uint8)
+    for start in range(0, len(data), _CACHED_BYTES):
+        yield start, data[start : start + _CACHED_BYTES] == ord(character)
 
 
 def as_text(column: Array) -> Array:
@@ -115,6 +124,12 @@ def is_empty(texts: Array) -> Mask:
 def is_among(texts: Array, wanted: Iterable[str]) -> Mask:
     """Mark the texts that are one of `wanted`."""
     return holding(texts, lambda values: to_numpy(pc.is_in(values, from_texts(wanted))))
+
+
+def any_ends_with(texts: Array, end: str) -> bool:
+    """Whether some text ends so. The last bytes rule that out faster than Arrow does."""
+    last_bytes = content(texts).take(offsets(texts)[1:] - 1, mode="clip")
+    return end.encode()[-1] in last_bytes and pc.ends_with(texts, end).true_count > 0
 
 
 def one_array(column: Any) -> Any:

@@ -1,5 +1,6 @@
 """A few rows as texts: the start of a table, from which its layout is told, or its end."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -46,9 +47,14 @@ class Cells:
         return cls(list(code_of), codes, lines, lengths)
 
     @cached_property
+    def held(self) -> Ints:
+        """For each text, its count or what else it holds; see `numbers.classify`."""
+        return np.fromiter(map(classify, self.texts), np.int64, len(self.texts))
+
+    @cached_property
     def numbers(self) -> Ints:
-        """For each cell, its count or what else it holds; see `numbers.classify`."""
-        return np.fromiter(map(classify, self.texts), np.int64, len(self.texts))[self.codes]
+        """The same for each cell."""
+        return self.held[self.codes]
 
     def row(self, row: int) -> list[str]:
         """Return one row's texts, without the spaces around them."""
@@ -64,3 +70,9 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value)
+
+
+def clean_label(text: str) -> str:
+    """Remove differences that nobody can see: spaces at the ends, and how accents are stored."""
+    text = text.strip()
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")

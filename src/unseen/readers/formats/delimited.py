@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from unseen.core import InputError
-from unseen.readers.formats.arrays import Mask, from_numpy, offsets, one_array
+from unseen.readers.formats.arrays import Mask, equal_bytes, from_numpy, offsets, one_array
 from unseen.readers.formats.cells import Row
 from unseen.readers.formats.dialects import Dialect, find_dialect
 from unseen.readers.formats.table import Block, RawTable, head_of
@@ -23,8 +23,6 @@ from unseen.readers.sources.decoding import LONGEST_LINE
 _SNIFFED_BYTES, _LEAST_SNIFFED_LINES = 1 << 16, 4
 # What stands below a table is shorter than this, and the last block is never.
 _ENDING_BYTES = 1 << 14
-# Arrow takes some microseconds for each column of a block, so a wide table gets larger blocks.
-_BYTES_PER_COLUMN, _LARGEST_BLOCK = 800, 1 << 24
 
 
 @dataclass(frozen=True)
@@ -66,14 +64,15 @@ class TextBlock(Block):
     def _parse(self, wanted: list[int], width: int) -> list[Any]:
         names = [*map(str, range(width))]
         chosen = [names[column] for column in wanted]
+        quote = self.dialect.quoted and '"'
         table = csv.read_csv(
             pa.BufferReader(self.text),
             csv.ReadOptions(use_threads=False, block_size=len(self.text) + 1, column_names=names),
-            csv.ParseOptions(
-                delimiter=self.dialect.separator, quote_char=self.dialect.quoted and '"'
-            ),
+            csv.ParseOptions(delimiter=self.dialect.separator, quote_char=quote),
             csv.ConvertOptions(
-                column_types=dict.fromkeys(chosen, pa.string()), include_columns=chosen
+                check_utf8=not self.text.isascii(),
+                column_types=dict.fromkeys(chosen, pa.string()),
+                include_columns=chosen,
             ),
         )
         return [*map(one_array, table.columns)]
@@ -96,9 +95,7 @@ def open_delimited(name: str, chunks: Iterator[bytes], options: Options) -> RawT
     """Open a table that comes as chunks of whole lines."""
     start, chunks = _with_start(chunks)
     dialect = find_dialect(start, options.columns, options.separator)
-    width = start.count(dialect.separator.encode()) // (count_lines(start) or 1)
-    least_bytes = min(width * _BYTES_PER_COLUMN, _LARGEST_BLOCK)
-    blocks, ahead = tee(_joined(_blocks(chunks, dialect, name), least_bytes))
+    blocks, ahead = tee(_joined(_blocks(chunks, dialect, name)))
     rows: Iterator[Row] = chain.from_iterable(block.rows() for block in ahead)
     if dialect.exact and dialect.count_at:  # uniq writes no header
         header = ["kinds", "times"] if options.as_ == "profile" else ["count", "item"]
@@ -117,17 +114,15 @@ def open_delimited(name: str, chunks: Iterator[bytes], options: Options) -> RawT
 
 def count_lines(text: bytes) -> int:
     """Count line ends: feeds, returns, or both together."""
-    return int(np.count_nonzero(_is_line_end(text)))
+    parts = [(0, _is_line_end(text))] if b"\r" in text else equal_bytes(text, "\n")
+    return sum(int(np.count_nonzero(is_end)) for _, is_end in parts)
 
 
 def _is_line_end(text: bytes) -> Mask:
     data = np.frombuffer(text, np.uint8)
-    is_end = data == ord("\n")
-    if b"\r" in text:
-        is_return = data == ord("\r")
-        is_return[:-1] &= ~is_end[1:]
-        is_end |= is_return
-    return is_end
+    is_feed, is_return = data == ord("\n"), data == ord("\r")
+    is_return[:-1] &= ~is_feed[1:]
+    return is_feed | is_return
 
 
 def _with_start(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
@@ -157,16 +152,16 @@ def _blocks(chunks: Iterator[bytes], dialect: Dialect, name: str) -> Iterator[Te
             )
 
 
-def _joined(blocks: Iterator[TextBlock], least_bytes: int) -> Iterator[TextBlock]:
-    """Join blocks until they have `least_bytes`, and a short last one to the one before it."""
+def _joined(blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
+    """Join short blocks, so that the last one holds all that stands below the table."""
     full: list[TextBlock] = []
-    held: list[TextBlock] = []
+    short: list[TextBlock] = []
     for block in blocks:
-        held.append(block)
-        if sum(len(one.text) for one in held) > max(least_bytes, _ENDING_BYTES):
+        short.append(block)
+        if sum(len(one.text) for one in short) > _ENDING_BYTES:
             yield from _as_one(full)
-            full, held = held, []
-    yield from _as_one(full + held)
+            full, short = short, []
+    yield from _as_one(full + short)
 
 
 def _as_one(blocks: list[TextBlock]) -> list[TextBlock]:

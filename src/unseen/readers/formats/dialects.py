@@ -11,7 +11,7 @@ from typing import Any
 
 from unseen.readers.formats.cells import Row
 from unseen.readers.formats.numbers import is_number
-from unseen.readers.formats.quoting import NO_SEPARATOR, has_lone_quotes, with_regular_quotes
+from unseen.readers.formats.quoting import NO_SEPARATOR, TOKEN_SEPARATORS, with_regular_quotes
 from unseen.readers.sources.decoding import LONGEST_LINE, SPELL_STRAYS
 
 #: How our own output starts, with or without quotes.
@@ -47,7 +47,7 @@ class Dialect:
         """Return the whole rows of some lines, ready for a parser, and the lines after them."""
         if not self.quoted:
             return text, b""
-        return with_regular_quotes(text, self.separator, is_last=is_last)
+        return with_regular_quotes(text, self.separator, is_last=is_last)[:2]
 
     def rows(self, text: bytes, first_line: int = 1) -> Iterator[Row]:
         """Split regular text into numbered rows."""
@@ -56,7 +56,6 @@ class Dialect:
             for number, line in enumerate(lines, first_line):
                 yield number, self._count_and_label(line.rstrip("\r\n"))
             return
-        csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         reader = csv.reader(lines, delimiter=self.separator, quoting=quoting)
         number = first_line
@@ -73,6 +72,7 @@ class Dialect:
 
 def find_dialect(start: bytes, columns: Sequence[str], separator: str | None) -> Dialect:
     """Find the dialect that makes the most regular table of some lines, with `columns` in it."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
     if OWN_HEADER.match(start) and separator in (None, ","):
         return Dialect(",", exact=True)
     lines = [line.rstrip("\r\n") for line in islice(_lines(start), _SNIFFED_LINES)]
@@ -83,13 +83,11 @@ def find_dialect(start: bytes, columns: Sequence[str], separator: str | None) ->
     if separator is None and _is_tabbed(filled):
         separator = "\t"
     candidates = [
-        Dialect(s, quoted=s not in ("\t", NO_SEPARATOR) or not has_lone_quotes(start, s))
+        Dialect(s, quoted=not _has_lone_quotes(start, s))
         for s in ([separator] if separator else _SEPARATORS)
         if separator or s.encode() in start or s == NO_SEPARATOR
     ]
-    best = candidates[0]
-    if candidates[1:]:
-        best = max(candidates, key=lambda dialect: _fit(dialect, start, columns))
+    best = candidates[0] if separator else max(candidates, key=lambda d: _fit(d, start, columns))
     if may_be_list and best.separator in (" ", NO_SEPARATOR) and (end := _count_at(filled)):
         return Dialect(" ", quoted=False, count_at=end)
     return best
@@ -98,6 +96,11 @@ def find_dialect(start: bytes, columns: Sequence[str], separator: str | None) ->
 def _lines(text: bytes) -> Iterator[str]:
     """Split at line feeds, returns, or both; str.splitlines would split at more."""
     return io.TextIOWrapper(io.BytesIO(text), "utf-8", SPELL_STRAYS, newline="")
+
+
+def _has_lone_quotes(start: bytes, separator: str) -> bool:
+    is_possible = separator in TOKEN_SEPARATORS
+    return is_possible and with_regular_quotes(start, separator, is_last=False).has_lone_quotes
 
 
 def _is_tabbed(lines: list[str]) -> bool:

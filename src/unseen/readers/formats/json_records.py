@@ -14,7 +14,7 @@ from unseen.core import InputError
 from unseen.readers.formats.arrays import from_texts, one_array
 from unseen.readers.formats.cells import Row
 from unseen.readers.formats.delimited import count_lines
-from unseen.readers.formats.numbers import WORDS, classify
+from unseen.readers.formats.numbers import NO_NUMBER, classify
 from unseen.readers.formats.table import HEAD_ROWS, Block, RawTable, head_of, table_of_rows
 from unseen.readers.options import Options
 from unseen.readers.sources.decoding import SPELL_STRAYS
@@ -133,7 +133,7 @@ def _rows(keys: list[str], records: Iterable[Record]) -> Iterator[Row]:
 def _listed_in(document: dict[str, Any]) -> list[dict[str, Any]] | None:
     """Make records of one object: of counts by label, of those by sample, or around a list."""
     values = list(document.values())
-    if all(isinstance(value, str) and classify(value) != WORDS for value in values):
+    if all(isinstance(value, str) and classify(value) != NO_NUMBER for value in values):
         return [{"item": label, "count": count} for label, count in document.items()]
     if all(isinstance(value, dict) for value in values):
         return [

@@ -9,9 +9,16 @@ from unseen.core import MAX_COUNT
 BLANK = -1
 MISSING = -2
 OTHER_NUMBER = -3
-WORDS = -4
+NO_NUMBER = -4
 
-_MISSING_MARKS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", "–", "—"}
+_MISSING_MARKS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", "–", "—", "."}
+TRUTHS = {"true": 1, "false": 0}
+#: Among them are the codes for cover of Braun-Blanquet's scale that are no numbers.
+PRESENCE_MARKS = (
+    TRUTHS
+    | dict.fromkeys(["t", "yes", "y", "x", "+", "present", "r", "2m", "2a", "2b"], 1)
+    | dict.fromkeys(["f", "no", "n", "absent"], 0)
+)
 
 NUMBER = re.compile(
     r"""(?P<sign>[-+−]?)
@@ -39,14 +46,19 @@ def classify(text: str) -> int:
         return MISSING
     value = number_in(text)
     if value is None:
-        return WORDS
+        return NO_NUMBER
     is_count = 0 <= value <= MAX_COUNT and value == int(value)
     return int(value) if is_count and not DOUBTFUL.fullmatch(text) else OTHER_NUMBER
 
 
 def is_number(text: str) -> bool:
     """Whether a cell holds a number of any kind."""
-    return classify(text) not in (BLANK, MISSING, WORDS)
+    return classify(text) not in (BLANK, MISSING, NO_NUMBER)
+
+
+def marks_presence(text: str) -> bool:
+    """Whether a cell is fit for a table of presence and absence."""
+    return classify(text) != NO_NUMBER or text.strip().lower() in PRESENCE_MARKS
 
 
 def number_in(text: str) -> Decimal | None:
@@ -61,8 +73,10 @@ def number_in(text: str) -> Decimal | None:
     return value.copy_negate() if match["sign"] in ("-", "−") else value
 
 
-def is_fraction_or_negative(text: str, separator: str) -> bool:
-    """Whether a number that `classify` finds no count is surely none, thousands or not."""
+def likely_thousands(text: str, separator: str) -> int | None:
+    """Return the count that a doubtful number may well be, in a table with this separator."""
     doubtful = DOUBTFUL.fullmatch(text.strip())
     point = "," if separator == ";" else "."
-    return not doubtful or (doubtful[1] == point and not doubtful[0].endswith("000"))
+    if doubtful and (doubtful[1] != point or doubtful[0].endswith("000")):
+        return int(doubtful[0].replace(doubtful[1], ""))
+    return None

@@ -24,6 +24,9 @@ _MAIN_MEMBER = re.compile(r"[^/]+/data/feature-table\.biom$|([^/]+/)?occurrences
 _NO_CONTENT = re.compile(r".*/$|__MACOSX/")
 # Python's objects take up to this many times the size of the text that they are read from.
 _MEMORY_PER_BYTE = 20
+# Python's work on a block, and Arrow's on each of its columns, is best spread over some megabytes.
+# The first block stays small, since readings are tried on it.
+_DOUBLINGS = 3
 
 
 def open_table(source: Source, options: Options) -> RawTable | SparseTable:
@@ -51,7 +54,7 @@ def open_table(source: Source, options: Options) -> RawTable | SparseTable:
 
 
 def _open_text(source: Source, decoder: Decoder, options: Options) -> RawTable | SparseTable:
-    name, blocks, start = source.name, decoder(source.blocks()), b""
+    name, blocks, start = source.name, decoder(source.blocks(_DOUBLINGS)), b""
     while len(start) < START_BYTES and (block := next(blocks, None)) is not None:
         start += block
     if not is_json(start):

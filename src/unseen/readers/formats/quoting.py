@@ -1,110 +1,118 @@
-"""Rewrite the quotes that people and R write as those of RFC 4180, which parsers agree on."""
+"""Bring the quotes that people and R write into the form of RFC 4180, which parsers agree on.
 
+Most text has that form already. Any other row is read by the `csv` module, and written anew.
+"""
+
+import csv
 import re
-from functools import cache
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from unseen.core import Ints
+from unseen.readers.formats.arrays import equal_bytes
+
 #: A character that no table holds, as the separator of a file with one column.
 NO_SEPARATOR = "\x1f"
+#: Lists of tokens are written without quoting, so with these a quote may be a mere character.
+TOKEN_SEPARATORS = ("\t", NO_SEPARATOR)
 
-_QUOTE = ord('"')
+# In such a list, a quote that has not closed within so many lines is a character.
+_MOST_QUOTED_LINES = 1000
 _BLANKS = re.compile(rb"[ \t]+")
 
 
-class _Grammar(NamedTuple):
-    #: Any number of rows that need no change.
-    regular_rows: re.Pattern[bytes]
-    #: A field of any spelling that we read, and what ends it.
-    field: re.Pattern[bytes]
-    #: A quoted field that the text ends in.
-    open_field: re.Pattern[bytes]
+class Regular(NamedTuple):
+    """Whole rows, ready for a parser; and the lines from the first quote that does not close."""
+
+    rows: bytes
+    rest: bytes = b""
+    has_lone_quotes: bool = False
 
 
-def with_regular_quotes(text: bytes, separator: str, *, is_last: bool) -> tuple[bytes, bytes]:
-    r"""Rewrite whole lines, up to the first row whose quote does not close. Return the rest too.
+def with_regular_quotes(text: bytes, separator: str, *, is_last: bool) -> Regular:
+    r"""Rewrite whole lines. Unless the text `is_last`, a quote may yet close after its end.
 
-    >>> with_regular_quotes(b'5" pipe, "a \\"b\\" c"\n"open,1\n', ",", is_last=True)
+    >>> with_regular_quotes(b'5" pipe, "a \\"b\\" c"\n"open,1\n', ",", is_last=True)[:2]
     (b'"5"" pipe","a ""b"" c"\n', b'"open,1\n')
     """
-    done, rest = (text, b"") if _are_regular(text, separator) else _mend(text, separator, is_last)
-    return _with_single_spaces(done) if separator == " " else done, rest
+    found = Regular(text) if b'"' not in text else _as_it_is(text, separator, is_last)
+    found = found or _rewritten(text, separator, is_last)
+    return found._replace(rows=_with_single_spaces(found.rows)) if separator == " " else found
 
 
-def has_lone_quotes(text: bytes, separator: str) -> bool:
-    """Whether a field starts with a quote that is only a character, as in a list of tokens."""
-    fields = _grammar(separator).field.finditer(text) if b'"' in text else ()
-    return any((field["plain"] or b"").startswith(b'"') for field in fields)
-
-
-def _are_regular(text: bytes, separator: str) -> bool:
-    """Tell at a glance, as can be done for most files, that quotes only stand around fields."""
-    if b'"' not in text:
-        return True
+def _as_it_is(text: bytes, separator: str, is_last: bool) -> Regular | None:
+    """See at a glance, as can be done for most files, that quotes only stand around fields."""
     data = np.frombuffer(text, np.uint8)
-    quotes = np.flatnonzero(data == _QUOTE)
+    quotes = _places(text, '"')
     is_edge = np.zeros(256, bool)
     is_edge[list(f'{separator}"\r\n'.encode())] = True
-    opening, closing = quotes[::2], quotes[1::2]
-    if len(quotes) % 2 or not (is_edge[data[opening - 1]] & is_edge[data[closing + 1]]).all():
-        return False
-    if separator not in ("\t", NO_SEPARATOR):
-        return separator != " " or b'\\"' not in text
-    # Here two lone quotes on different lines must not pass for a pair.
-    return not (np.searchsorted(quotes, np.flatnonzero(data == ord("\n"))) % 2).any()
+    if not (is_edge[data[quotes[::2] - 1]].all() and is_edge[data[quotes[1::2] + 1]].all()):
+        return None
+    if separator == " " and b'\\"' in text:
+        return None
+    if len(quotes) % 2 == 0 and separator not in TOKEN_SEPARATORS:
+        return Regular(text)
+    ends = _places(text, "\n")
+    is_quoted = quotes.searchsorted(ends) % 2 == 1
+    if len(quotes) % 2 == 0 and not is_quoted.any():
+        return Regular(text)
+    if is_last or separator in TOKEN_SEPARATORS:  # where two lone quotes may pass for a pair
+        return None
+    end = ends[~is_quoted].max(initial=-1) + 1
+    return Regular(text[:end], text[end:])
 
 
-@cache
-def _grammar(separator: str) -> _Grammar:
-    gap = r" \t" if separator == " " else re.escape(separator)
-    pad = "" if separator == " " else " *+"
-    inside, plain = r'(?:[^"]++|"")*+', rf'(?!{pad}")[^{gap}\r\n]*+'
-    # Lists of tokens are written without quoting, so there a quote may be a character.
+def _places(text: bytes, character: str) -> Ints:
+    parts = equal_bytes(text, character)
+    return np.concatenate([np.flatnonzero(is_equal) + start for start, is_equal in parts])
+
+
+def _rewritten(text: bytes, separator: str, is_last: bool) -> Regular:
+    # Latin-1 keeps each byte as it is.
+    lines = [line.decode("latin-1") for line in text.splitlines(keepends=True)]
+    done, has_lone_quotes = 0, False
+    while done < len(lines):
+        if '"' not in lines[done]:
+            done += 1
+            continue
+        try:
+            cells, size = _row_at(lines, done, separator, is_last)
+        except EOFError:
+            break
+        except csv.Error:
+            if separator not in TOKEN_SEPARATORS:
+                break
+            cells, size, has_lone_quotes = lines[done].rstrip("\r\n").split(separator), 1, True
+        row = separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+        lines[done : done + size] = [row + "\n"] + [""] * (size - 1)
+        done += size
+    rows, rest = ("".join(part).encode("latin-1") for part in (lines[:done], lines[done:]))
+    return Regular(rows, rest, has_lone_quotes)
+
+
+def _row_at(lines: list[str], first: int, separator: str, is_last: bool) -> tuple[list[str], int]:
+    """Return a row's cells and its number of lines. EOFError asks for more lines."""
+    most = _MOST_QUOTED_LINES if separator in TOKEN_SEPARATORS else len(lines) + 1
+    ahead = (lines[at] for at in range(first, min(first + most, len(lines))))
+    if separator == " ":  # as R writes: a space may well follow an escaped quote
+        ahead = (line.replace('\\"', '""').replace("\t", " ").rstrip() + "\n" for line in ahead)
+    reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
+    with suppress(csv.Error):
+        cells = next(reader)
+        if not any(_has_swallowed_rows(cell, separator) for cell in cells):
+            return cells, reader.line_num
+    if not is_last and first + reader.line_num == len(lines):
+        raise EOFError
+    line = re.sub(rf'" +(?={re.escape(separator)}|\r|\n)', '"', lines[first].replace('\\"', '""'))
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)), 1
+
+
+def _has_swallowed_rows(cell: str, separator: str) -> bool:
     if separator == "\t":
-        inside = r'(?:(?:[^"\t]++|"")*+|(?:[^"\r\n]++|"")*+)'
-    elif separator == NO_SEPARATOR:
-        inside = rf"(?![\r\n]){inside}"
-    elif separator == " ":  # as R writes: a space may well follow an escaped quote
-        inside += r"(?<!\\)"
-    if separator in ("\t", NO_SEPARATOR):
-        plain = rf"[^{gap}\r\n]*+"
-    regular = rf'(?:"{inside}"|[^"{gap}\r\n]*+)'
-    escaped = r'(?:[^"\\\r\n]++|\\.)*+'
-    quoted = rf'{pad}"(?:(?P<doubled>{inside})|(?P<escaped>{escaped}))"{pad}'
-    patterns = (
-        rf"(?:{regular}(?:[{gap}]{regular})*+[\r\n])*+",
-        rf"(?:{quoted}|(?P<plain>{plain}))(?P<end>[{gap}\r\n])",
-        rf'{pad}"{inside}\Z',
-    )
-    return _Grammar(*(re.compile(pattern.encode()) for pattern in patterns))
-
-
-def _mend(text: bytes, separator: str, is_last: bool) -> tuple[bytes, bytes]:
-    grammar = _grammar(separator)
-    done: list[bytes] = []
-    start = 0
-    while regular := grammar.regular_rows.match(text, start):
-        done.append(regular[0])
-        start = place = regular.end()
-        row: list[bytes] = []
-        while not row or row[-1] not in b"\r\n":
-            field = grammar.field.match(text, place)
-            if not field or (not is_last and grammar.open_field.match(text, place)):
-                return b"".join(done), text[start:]
-            row += [_regular_field(field), field["end"]]
-            place = field.end()
-        done += row
-        start = place
-    raise AssertionError("no rows at all are regular rows too")
-
-
-def _regular_field(field: re.Match[bytes]) -> bytes:
-    if field["doubled"] is not None:
-        return b'"%b"' % field["doubled"]
-    value = field["plain"] if field["escaped"] is None else field["escaped"].replace(b'\\"', b'"')
-    is_bare = field["escaped"] is None and b'"' not in value
-    return value if is_bare else b'"%b"' % value.replace(b'"', b'""')
+        return "\t" in cell and ("\n" in cell or "\r" in cell)
+    return separator == NO_SEPARATOR and cell.startswith(("\r", "\n"))
 
 
 def _with_single_spaces(text: bytes) -> bytes:

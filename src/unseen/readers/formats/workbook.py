@@ -15,11 +15,10 @@ from python_calamine import (
 )
 
 from unseen.core import InputError
-from unseen.readers.asking import Doubt
 from unseen.readers.formats.cells import cell_text
 from unseen.readers.formats.numbers import BLANK
 from unseen.readers.formats.table import RawTable, table_of_rows
-from unseen.readers.options import Options
+from unseen.readers.options import Doubt, Options
 
 # calamine fills the whole rectangle around a sheet's cells. That may be this many times their
 # number, and this many cells more.

@@ -1,11 +1,12 @@
 """Say how a table was read: which columns were counted, and in the field's words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from unseen.core import Origin
 from unseen.readers.layout.grid import Grid
-from unseen.readers.layout.plans import Histogram, Plan, Records
+from unseen.readers.layout.plans import Histogram, Matrix, Plan, Records
 from unseen.readers.layout.vocabulary import FieldWords, field_words, mentions
 from unseen.readers.wording import shortened
 
@@ -17,7 +18,7 @@ def describe(grid: Grid, plan: Records | Histogram) -> Origin:
         reading = f"a profile, with the times seen in column {grid.quoted(plan.times)}"
         if plan.title not in ("", "a profile"):
             reading = f"{plan.title}, with kinds in column {grid.quoted(*plan.counts)}"
-        return Origin(reading + encoding_of(grid), words.items, kinds=words.kinds)
+        return Origin(reading + _encoding_of(grid), words.items, kinds=words.kinds)
     column = plan.labels[-1]
     words = plan.words or field_words(grid.names[column], grid.labels(column))
     if plan.weight is None:
@@ -30,7 +31,20 @@ def describe(grid: Grid, plan: Records | Histogram) -> Origin:
             words = words._replace(items="reads")
     if plan.by:
         reading += f", by {grid.quoted(*plan.by)}"
-    return Origin(_titled(plan, reading) + encoding_of(grid), words.items, kinds=words.kinds)
+    return Origin(_titled(plan, reading) + _encoding_of(grid), words.items, kinds=words.kinds)
+
+
+def describe_grid_matrix(
+    grid: Grid, plan: Matrix, row_names: Sequence[str], column_names: Sequence[str]
+) -> Origin:
+    """Describe a matrix that was read from cells, by the rows and columns that were kept."""
+    if plan.samples == "rows":
+        words = field_words("", column_names)
+    else:
+        words = field_words(grid.names[plan.labels[-1]] if plan.labels else "", row_names)
+    title = plan.title or "a matrix"
+    origin = describe_matrix(title, plan.samples, plan.words or words, row_names, column_names)
+    return replace(origin, reading=origin.reading + _encoding_of(grid))
 
 
 def describe_matrix(
@@ -51,7 +65,7 @@ def describe_matrix(
     return Origin(f"{title} with samples in {samples}: {counted}", words.items, kinds=words.kinds)
 
 
-def encoding_of(grid: Grid) -> str:
+def _encoding_of(grid: Grid) -> str:
     """Name the encoding, unless it is the usual one."""
     encoding = grid.table.encoding()
     return "" if encoding in (None, "utf-8") else f" ({encoding})"

@@ -1,19 +1,19 @@
 """Find the table among a file's first cells: its header, its columns, and where its rows start."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from unseen.core import InputError, Ints
-from unseen.readers.build.labels import clean_label
-from unseen.readers.formats.cells import Cells, cell_text
-from unseen.readers.formats.numbers import BLANK, MISSING
+from unseen.readers.formats.arrays import Mask
+from unseen.readers.formats.cells import Cells, cell_text, clean_label
+from unseen.readers.formats.numbers import BLANK, MISSING, OTHER_NUMBER, likely_thousands
 from unseen.readers.formats.table import RawTable
 from unseen.readers.layout.header import find_header, find_numeric
-from unseen.readers.layout.vocabulary import says
+from unseen.readers.layout.vocabulary import KINDS, SAMPLES, says
 from unseen.readers.options import Options, as_names
 from unseen.readers.wording import listed, plural
 
@@ -22,6 +22,11 @@ _UNDER_HEADER = re.compile(r"[-+=:]*---[-+=:]*$|#q2:types")
 _FOOTER = re.compile(r"# |```|\(\d+ rows?\)$")
 # Rows may stop short of a column at the end that is empty in more than this share of them.
 _OPTIONAL_SHARE = 0.1
+# A column that tells this share of the rows apart names them.
+_MOSTLY_DISTINCT = 0.8
+# A name that is written only once for several rows stands within so many columns. It leaves more
+# than a few cells empty, and in all but a few of their rows a further column has a name.
+_DITTO_COLUMNS, _FEW = 4, 0.2
 
 
 class NoRowsError(InputError):
@@ -53,6 +58,8 @@ class Grid:
     ignored_rows: list[str] = field(default_factory=list)
     #: The column that groups the samples.
     group: int | None = None
+    #: The columns in which an empty cell means "as above", with the codes of their cells so filled.
+    dittos: dict[int, Ints] = field(default_factory=dict)
 
     @cached_property
     def columns(self) -> list[int]:
@@ -61,8 +68,12 @@ class Grid:
 
     @cached_property
     def numbers(self) -> Ints:
-        """What each cell of the first rows holds; see `numbers.classify`."""
-        return self.table.head.numbers[self.rows]
+        """What each cell of the first rows holds; see `numbers.classify`. 1,234 counts as 1234."""
+        head = self.table.head
+        held = head.held.copy()
+        for code in np.flatnonzero(held == OTHER_NUMBER).tolist():
+            held[code] = likely_thousands(head.texts[code], self.table.separator) or OTHER_NUMBER
+        return held[head.codes[self.rows]]
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -78,12 +89,17 @@ class Grid:
     def labels(self, column: int) -> list[str]:
         """Return the first cells of a column, as labels."""
         head = self.table.head
-        return [clean_label(head.texts[code]) for code in head.codes[self.rows, column].tolist()]
+        codes = self.dittos.get(column, head.codes[:, column])[self.rows]
+        return [clean_label(head.texts[code]) for code in codes.tolist()]
 
     def variety(self, *columns: int) -> float:
         """Return the share of the first rows that these columns tell apart."""
         labels = [row for row in zip(*map(self.labels, columns), strict=True) if any(row)]
         return len(set(labels)) / max(len(labels), len(self.rows) / 2)
+
+    def repeats(self, *columns: int) -> bool:
+        """Whether the labels recur more than a few names would by a slip."""
+        return self.variety(*columns) < _MOSTLY_DISTINCT
 
     def is_empty(self, column: int) -> bool:
         """Whether a column has no values in the first rows."""
@@ -138,7 +154,8 @@ def find_grid(table: RawTable, options: Options) -> Grid:
     grid = _shaped(table, None if header is None else cells.row(header), rows)
     if above:
         grid.notes.append(f"Skipped {plural(above, 'line')} above the table.")
-    _select(grid, options)
+    grid = replace(grid, dittos={} if table.is_exact else dict(_dittos(grid, options)))
+    grid = _selected(grid, options)
     if options.group is not None and options.metadata is None:
         try:
             grid.group = grid.find(options.group)
@@ -163,6 +180,11 @@ def count_footnotes(cells: Cells, rows: Ints, *, is_full: bool) -> int:
 def is_full(cells: Cells, rows: Ints) -> bool:
     """Whether most rows have several cells, so that one with a single cell stands out."""
     return bool(2 * ((cells.numbers[rows] != BLANK).sum(axis=1) > 1).sum() > len(rows))
+
+
+def rows_above(gaps: Mask) -> Ints:
+    """Return for each row the nearest one, at or above it, that is no gap."""
+    return np.maximum.accumulate(np.where(gaps, 0, np.arange(len(gaps))))
 
 
 def find_name(names: dict[int, str], name: str, table: str) -> int:
@@ -209,9 +231,8 @@ def _shaped(table: RawTable, header: list[str] | None, rows: Ints) -> Grid:
     if header and width == len(names) + 1 and filled[:, len(names)].mean() > 0.5:
         names.insert(0, "")
     most = len(names) or width
-    least = (
-        int(np.flatnonzero(filled[:, :most].mean(axis=0) >= 1 - _OPTIONAL_SHARE).max(initial=0)) + 1
-    )
+    is_required = filled[:, :most].mean(axis=0) >= 1 - _OPTIONAL_SHARE
+    least = int(np.flatnonzero(is_required).max(initial=0)) + 1
     names += [""] * (most - len(names))
     has_data = filled.any(axis=0).tolist() + [False] * most
     shown = {
@@ -222,7 +243,34 @@ def _shaped(table: RawTable, header: list[str] | None, rows: Ints) -> Grid:
     return Grid(table, header, rows, shown, int(table.head.lines[rows[0]]), width, least, most)
 
 
-def _select(grid: Grid, options: Options) -> None:
+def _dittos(grid: Grid, options: Options) -> Iterator[tuple[int, Ints]]:
+    """Find the columns that name a site, or the like, only in the first of its rows."""
+    head, is_blank = grid.table.head, grid.numbers == BLANK
+    by, items = (
+        [column for name in as_names(names) for column in _matches(grid.names, name)]
+        for names in (options.by, options.column)
+    )
+    first = grid.columns[:_DITTO_COLUMNS]
+    naming = {*grid.textual, *by, *items, *grid.called(KINDS | SAMPLES, first)}
+    for column in naming.intersection(first + by).difference(() if by else items):
+        gaps, codes = is_blank[:, column], head.codes[grid.rows, column]
+        others = (other for other in naming if other > column or column in by)
+        if _are_dittos(gaps, codes) and any(is_blank[gaps, c].mean() < _FEW for c in others):
+            filled = head.codes[:, column].copy()
+            filled[grid.rows] = codes[rows_above(gaps)]
+            yield column, filled
+
+
+def _are_dittos(gaps: Mask, codes: Ints) -> bool:
+    """Whether empty cells fall as they would if a name were left out wherever it stays the same."""
+    names = codes[~gaps].tolist()
+    if gaps[0] or gaps.mean() < _FEW or (codes[1:] == codes[:-1])[~gaps[1:]].any():
+        return False
+    are_summaries = len(names) > 2 and not gaps[: len(names)].any()  # all at the end
+    return not are_summaries and (len(set(names)) == len(names) or gaps.mean() >= 0.5)
+
+
+def _selected(grid: Grid, options: Options) -> Grid:
     """Apply `where` and `ignore`, also to the first rows, so that the layout is told without."""
     is_kept = np.ones(len(grid.rows), bool)
     for name, values in (options.where or {}).items():
@@ -241,5 +289,4 @@ def _select(grid: Grid, options: Options) -> None:
         grid.ignored_rows += found or [clean_label(text)]
     if grid.ignored_rows:
         is_kept &= ~np.isin(grid.labels(first_column), grid.ignored_rows)
-    if is_kept.any():
-        grid.rows = grid.rows[is_kept]
+    return replace(grid, rows=grid.rows[is_kept]) if is_kept.any() else grid

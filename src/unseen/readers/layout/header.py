@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen.core import Ints
-from unseen.readers.asking import Doubt
 from unseen.readers.formats.cells import Cells
-from unseen.readers.formats.numbers import BLANK, OTHER_NUMBER, WORDS
+from unseen.readers.formats.numbers import BLANK, NO_NUMBER, OTHER_NUMBER
 from unseen.readers.layout.vocabulary import COUNTS, KINDS, SAMPLES, says
-from unseen.readers.options import Options
+from unseen.readers.options import Doubt, Options
 
 # Titles and comments take fewer rows than this.
 _SEARCHED_ROWS = 200
@@ -33,7 +32,7 @@ class _Rank(NamedTuple):
 def find_numeric(cells: Cells, rows: Ints, *, or_empty: bool = False) -> NDArray[np.bool]:
     """Say for each column whether numbers are at least as many in it as texts."""
     held = cells.numbers[rows]
-    ballots = _is_number(held).astype(np.int8) - (held == WORDS)
+    ballots = _is_number(held).astype(np.int8) - (held == NO_NUMBER)
     return (ballots.sum(axis=0, dtype=np.int64) >= 0) & (or_empty | ballots.any(axis=0))
 
 
@@ -96,8 +95,8 @@ class _Top:
         firsts = cells.codes[self._rows, 0].tolist()
         self._is_comment = np.array([cells.texts[code].lstrip()[:1] == "#" for code in firsts])
         is_misfit = self._is_comment & (cells.lengths[self._rows] != self._length)
-        has_words = (held[:, self._numeric] == WORDS).any(axis=1) | ~self._numeric.any()
-        lacks_only_corner = (held[:, 0] == BLANK) & (held[:, 1:] == WORDS).all(axis=1)
+        has_words = (held[:, self._numeric] == NO_NUMBER).any(axis=1) | ~self._numeric.any()
+        lacks_only_corner = (held[:, 0] == BLANK) & (held[:, 1:] == NO_NUMBER).all(axis=1)
         self._may_be_header = has_words & (is_wide | lacks_only_corner) & ~is_misfit
         # A row of data with a field too few is still data, and must not pass for a title.
         self._is_data = _is_number(held).any(axis=1) & ~has_words & ~is_misfit

@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from unseen.readers.asking import Doubt
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.plans import Histogram, Matrix, Plan, Records
 from unseen.readers.layout.vocabulary import SAMPLES, FieldWords, plain
-from unseen.readers.options import Options
+from unseen.readers.options import Doubt, Options
 
 #: The column with each name; names are in the form that `vocabulary.plain` gives.
 Columns = dict[str, int]
@@ -153,6 +152,8 @@ _KNOWN_LAYOUTS = (
 
 def known_plan(grid: Grid, options: Options) -> Plan | None:
     """Return the plan of a table whose layout is known, unless the options say otherwise."""
+    if plan := _species_of_paths(grid):
+        return plan
     if grid.header is None:
         return _kraken(grid)
     columns = {plain(grid.names[column]): column for column in grid.columns[:_NAMED_COLUMNS]}
@@ -173,14 +174,20 @@ def _agrees(plan: Plan, options: Options) -> bool:
     return has_counts and options.as_ != "profile" and options.samples in (None, axis)
 
 
+def _species_of_paths(grid: Grid) -> Plan | None:
+    """Kraken and MetaPhlAn may give each taxon a row: "g__Vibrio", "g__Vibrio|s__cholerae"."""
+    column = grid.columns[0]
+    paths = grid.labels(column)
+    species = [path for path in paths if "|s__" in path]
+    if not grid.numeric or {path.rpartition("|")[0] for path in species}.isdisjoint(paths):
+        return None
+    title, above = "the species of a report of taxa", r"(^|\|)[^s|]__[^|]*$"
+    return Matrix([column], grid.numeric, "columns", title=title, words=_TAXA, no_kinds=above)
+
+
 def _kraken(grid: Grid) -> Plan | None:
     """Kraken's reports have no header, and count each read again at every rank above its own."""
     columns = list(grid.names)
-    if len(columns) == 2 and all(re.match(r"[a-z]__", path) for path in grid.labels(columns[0])):
-        if not any("|s__" in path for path in grid.labels(columns[0])):
-            return None
-        title, above = "the species of a Kraken report", r"(^|\|)[^s|]__[^|]*$"
-        return Records(columns[:1], columns[1], title=title, words=_TAXA, no_kinds=above)
     if len(columns) not in (6, 8) or not all(map(_KRAKEN_RANK.fullmatch, grid.labels(columns[-3]))):
         return None
     rank, _, name = columns[-3:]

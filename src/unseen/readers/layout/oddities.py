@@ -1,130 +1,207 @@
 """Tell counts from the other whole numbers beside them, by their structure and in any language.
 
-The columns of a matrix are alike. Elevations, replicate numbers, lengths and flags are not, and
-they stand at its edges. No sign proves anything, so each only ever leads to a question.
+The lines of a matrix, be they its rows or its columns, are alike: in how their names are spelled,
+and in how their numbers scatter. Elevations, treatments, lengths and flags are not, and they tend
+to stand at the edges. Each such sign gives a line points. None is proof, so enough of them only
+ever lead to a question.
 """
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from unseen.core import Ints
-from unseen.readers.build.totals import Suspects, find_totals
+from unseen.readers.formats.arrays import Mask
 from unseen.readers.formats.numbers import OTHER_NUMBER
-from unseen.readers.layout.grid import Grid
-from unseen.readers.layout.vocabulary import ANNOTATIONS, is_binomial, mentions
+from unseen.readers.layout.subtotals import find_subtotals
+from unseen.readers.layout.vocabulary import is_binomial, is_measure
 
-# With fewer rows than these, a pattern may well be chance.
-_ROWS_FOR_PATTERN, _ROWS_FOR_TREND, _ROWS_FOR_ABSENCE = 4, 6, 8
-# Measurements of this size and more often stay within a factor of `_NARROW_RANGE`; counts seldom.
-_LARGE, _NARROW_RANGE = 10, 1.5
-# Among many counts, some are lower than this.
-_RARE = 5
-# With more columns of numbers than this, a table of kinds is hardly one of their traits.
-_MOST_TRAITS = 8
-# Names are of one family if this share of them is, and at least so many; more, if they are codes.
-_FAMILY_SHARE, _FAMILY_NAMES, _FAMILY_CODES = 0.7, 2, 8
-# So many columns in a row that look like counts end the search from an edge.
-_PLAIN_COLUMNS = 3
-# A wide matrix is judged by about this many of its columns.
-_JUDGED_COLUMNS = 300
+# The points for a sign. A line is odd with `_ENOUGH`, and standing at an edge is a `_FAINT` sign.
+_FAINT, _CLEAR, _ENOUGH, _STRONG, _SURE = 1, 2, 3, 4, 5
+# So many lines in a row that look like counts end an edge.
+_EDGE_LINES = 3
+# With fewer cells than these, a pattern may well be chance.
+_CELLS_FOR_HINT, _CELLS_FOR_PATTERN, _CELLS_FOR_ABSENCE = 4, 6, 8
+# Among many counts some are below `_RARE`, and in a matrix `_SPARSE_SHARE` or more of them are 0.
+_RARE, _SPARSE_SHARE = 5, 0.15
+# Counts scatter at least as Poisson's law says, with a variance that equals their mean. In the
+# field it is more than `_CLUMPED` times that; levels and measurements have less than `_EVEN`.
+_EVEN, _CLUMPED = 0.7, 1.5
+# The standard deviation of a measurement is often below this share of its mean; a count's seldom.
+_STEADY = 0.35
+# A line is huge if its least number is `_HUGE`, and `_GAP` times the most of nearly all others.
+_HUGE, _GAP = 100, 3
+#: Cover is estimated in steps of so many percent.
+ROUND_STEP = 5
+# So many names of one spelling make a family; more, if only their length or their order shows it.
+_FAMILY_NAMES, _FAMILY_CODES = 3, 6
+# A family is pure if one of the names among its members is another, or this share of them.
+_STRAY_SHARE = 0.1
+# The family of very many names is told from about so many.
+_JUDGED_NAMES = 200
 
 
 class Oddities:
-    """Judges `columns` as the counts of a matrix with its samples in "rows" or "columns"."""
+    """Judges the lines of a matrix: `held` has a row for each, as `numbers.classify` gives it."""
 
-    def __init__(self, grid: Grid, columns: list[int], samples: str) -> None:
-        self._grid, self._columns, self._are_kinds = grid, columns, samples == "rows"
-        held = grid.numbers[:, columns]
-        # A fraction shows presence.
-        self._values = np.where(held == OTHER_NUMBER, 1, np.maximum(held, 0))
-        self._names = [grid.names[column] for column in columns]
-        # Columns of totals are odd too, but they are left out anyway.
-        self._totals = find_totals(Suspects.of_dense(self._names, self._values.T)).places
-        judged = range(0, len(columns), len(columns) // _JUDGED_COLUMNS + 1)
-        self._judged = [place for place in judged if place not in self._totals]
-        families = [_family(self._names[place]) for place in self._judged]
-        ((family, members),) = Counter(families or [""]).most_common(1)
-        is_ruling = grid.header and members >= max(_FAMILY_NAMES, _FAMILY_SHARE * len(families))
-        is_chance = family.startswith("code") and members < _FAMILY_CODES
-        self._family = family if is_ruling and not is_chance else None
-        inner = families[len(families) // 4 : len(families) - len(families) // 4]
-        self._are_alike = bool(self._family) and set(inner) == {family} and members > _PLAIN_COLUMNS
+    def __init__(self, names: Sequence[str], held: Ints, *, are_kinds: bool) -> None:
+        self._are_kinds = are_kinds
+        values = np.where(held <= OTHER_NUMBER, 1, np.maximum(held, 0))
+        # Totals are odd too, but they are dealt with as such.
+        self._places = sorted(set(range(len(names))).difference(*find_subtotals(names, held)))
+        self._by_numbers = _points_of_numbers(held, values.astype(float), are_kinds).tolist()
+        self._by_name = cache(_Names(names).points)
 
-    def plain_columns(self, *, wary: bool = False) -> list[int]:
-        """Return the columns less the odd ones at their edges.
+    def odd_columns(self, *, is_wary: bool) -> set[int]:
+        """Return the places of the lines that may be no counts, if they are a table's columns.
 
-        `wary` also leaves out those at the very edges that are never 0, or unlike by name.
+        `is_wary` takes a faint sign for enough at the very edges, beside other measurements.
         """
+        most = _CLEAR if self._are_kinds else _FAINT  # samples are named more freely than kinds
+        signed = (place for place in self._places if self._by_numbers[place])
+        odd = {place for place in signed if self._points(place, most) >= _ENOUGH}
+        leading = self._edge(self._places, most, _FAINT * is_wary)
+        return odd.union(leading, self._edge(self._places[::-1], most, _FAINT * is_wary))
 
-        def depth(places: list[int]) -> int:
-            reach = 0
-            for step, place in enumerate(places[: len(places) - 1]):
-                if step >= reach + _PLAIN_COLUMNS or reach < step >= len(places) // 2:
-                    break
-                is_faint = wary and step == reach and (self._family or self._values[:, place].all())
-                if self._may_be_odd(place) and (is_faint or self._is_odd(place)):
-                    reach = step + 1
-            return reach
+    def odd_rows(self) -> list[int]:
+        """Return those above and below the rows of kinds. "Unknown" often stands last, too."""
+        leading = self._edge(self._places, _FAINT, 0)
+        return sorted({*leading, *self._edge(self._places[::-1], _FAINT, -_FAINT)})
 
-        places = list(range(len(self._columns)))
-        first = depth(places)
-        return self._columns[first : len(places) - depth(places[first:][::-1])]
+    def _points(self, place: int, most_by_name: int) -> int:
+        return self._by_numbers[place] + min(self._by_name(place), most_by_name)
 
-    def never_rare(self) -> list[int]:
-        """Return the edges that are never small in a matrix of many zeros: a dominant, or no kind."""
-        is_telling = len(self._values) >= _ROWS_FOR_ABSENCE and not self._values.all()
-        edges = (0, len(self._columns) - 1) if is_telling else ()
-        found = (place for place in edges if self._values[:, place].min() >= _RARE)
-        return [self._columns[place] for place in found if self._may_be_odd(place)]
-
-    def _may_be_odd(self, place: int) -> bool:
-        family = _family(self._names[place])
-        return place not in self._totals and family not in (self._family, "species")
-
-    def _is_odd(self, place: int) -> bool:
-        values = self._values[:, place]
-        rest = self._values[:, [other for other in self._judged if other != place]]
-        if self._are_alike if self._are_kinds else mentions(self._names[place], ANNOTATIONS):
-            return True
-        has_fractions = (self._grid.numbers[:, self._columns[place]] == OTHER_NUMBER).any()
-        if len(values) < _ROWS_FOR_PATTERN or not rest.size or has_fractions:
-            return False
-        if rest.max() == 1:
-            return bool(values.max() > 1 and rest.shape[1] > 1)
-        if not self._are_kinds and len(self._columns) <= _MOST_TRAITS and _is_trait(values, rest):
-            return True
-        return bool(values.all() and _is_design(values, rest))
+    def _edge(self, places: list[int], most_by_name: int, wariness: int) -> list[int]:
+        """Return the lines up to the last odd one at an edge, less those named as counts are."""
+        reach = 0
+        for step, place in enumerate(places):
+            if step >= reach + _EDGE_LINES or reach < step >= len(places) / 2:
+                break
+            is_next = step == reach
+            # What follows a measurement needs no more than an unlike name to be one too.
+            points = self._points(place, _CLEAR if is_next and reach else most_by_name)
+            if points + _FAINT + (wariness if is_next else min(wariness, 0)) >= _ENOUGH:
+                reach = step + 1
+        edge = places[:reach]
+        is_unlike = [self._by_name(place) > 0 for place in edge]
+        return edge if not any(is_unlike[-1:]) else [p for p in edge if self._points(p, _CLEAR) > 0]
 
 
-def _family(name: str) -> str:
-    """Name what "otu1" and "otu2" have in common, or two species, lineages or codes."""
+class _Names:
+    """Gives points to the names that are not of the family which most of them belong to."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        some = [*map(_spellings, names[:: len(names) // _JUDGED_NAMES + 1])]
+        self._level, self._family, self._is_pure = 0, "", False
+        for level, spellings in enumerate(zip(*some, strict=True)):
+            if not self._family:
+                self._level, (self._family, self._is_pure) = level, _ruling_family(spellings)
+        # Names before a long alphabetical list are no part of it.
+        is_descent = [first.casefold() > second.casefold() for first, second in pairwise(names)]
+        start = int(np.flatnonzero(is_descent).max(initial=-1)) + 1
+        is_list = len(names) - start >= max(_FAMILY_CODES, 2 * start)
+        self._unsorted = start if is_list and not self._family.endswith("letters") else 0
+
+    def points(self, place: int) -> int:
+        name = self._names[place]
+        spelling = _spellings(name)[self._level]
+        if spelling == self._family and spelling.endswith("#"):
+            return -_SURE  # nothing sets otu7 apart from otu6
+        if is_binomial(name):
+            return -_ENOUGH
+        if is_measure(name) or place < self._unsorted:
+            return _CLEAR
+        if self._family in ("", spelling):
+            return -_FAINT if self._family.endswith("letters") else 0
+        return _CLEAR if self._is_pure else _FAINT
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    """Describe a name closely, and loosely."""
     if is_binomial(name):
-        return "species"
-    if "__" in name:
-        return "lineage"
+        return "species", "species"
+    if "__" in name or re.match("[0-9a-f]{32}|[ACGT]{20}", name):
+        return "lineage or sequence #", "numbered"
     stem, *numbered = re.split(r"\d", name)
-    return (
-        f"{stem.casefold()}#"
-        if numbered
-        else f"code of {len(name)} {name.isupper(), name.islower()}"
+    if numbered:
+        return f"{stem.casefold()}#", "numbered"
+    case = "code" if name.isupper() else "word" if name.islower() else "capitalised word"
+    return f"{case} of {len(name)} letters", case
+
+
+def _ruling_family(spellings: Sequence[str]) -> tuple[str, bool]:
+    """Return the spelling of most names, if there is one; and whether it is pure."""
+    members = Counter(spellings)
+    # Measurements are called by words, and may outnumber the kinds.
+    votes = {one: size * (1 if one.endswith("word") else 2) for one, size in members.items()}
+    family = max(votes, key=votes.__getitem__)
+    places = [place for place, spelling in enumerate(spellings) if spelling == family]
+    is_pure = places[-1] - places[0] + 1 - len(places) <= max(1, _STRAY_SHARE * len(places))
+    if family.endswith("letters"):
+        is_ruling = is_pure and len(places) >= max(_FAMILY_CODES, len(spellings) / 2)
+    else:
+        least = min(_FAMILY_NAMES, len(spellings) - 1) if family.endswith("#") else _FAMILY_NAMES
+        is_ruling = len(places) >= max(least, 2) and 2 * votes[family] > sum(votes.values())
+    return (family, is_pure) if is_ruling else ("", False)
+
+
+def _points_of_numbers(held: Ints, values: np.ndarray, are_kinds: bool) -> Ints:
+    """Give each line the points of the strongest sign in its numbers."""
+    cells = values.shape[1]
+    low, high, mean = values.min(axis=1), values.max(axis=1), values.mean(axis=1)
+    uncounted = (held <= OTHER_NUMBER).sum(axis=1)
+    is_whole = uncounted == 0
+    is_sparse = (values == 0).mean() >= _SPARSE_SHARE
+    is_presence = np.median(high) <= 1 and (high > 1).sum() <= _EDGE_LINES < len(high)
+    dispersion = values.var(axis=1) / np.where(mean > 0, mean, np.nan)
+    is_clumped = (dispersion > _CLUMPED).sum() > (dispersion <= _CLUMPED).sum()
+    is_even = dispersion < min(_EVEN, 1 - np.sqrt(2 / cells))  # by its standard error, at least
+    is_even &= is_whole & (high.max() > 1) & (cells >= _CELLS_FOR_PATTERN)
+    is_steady = (low >= _RARE) & (values.std(axis=1) < _STEADY * mean)
+    is_huge = low >= max(_HUGE, _GAP * np.sort(high)[-_EDGE_LINES:][0])
+    is_round = (values % ROUND_STEP == 0).all(axis=1) & (
+        (values > 0).sum(axis=1) >= _CELLS_FOR_HINT
     )
+    is_never_rare = (low >= _RARE) & (cells >= _CELLS_FOR_PATTERN)
+    signs = {
+        _SURE: [
+            (uncounted > max(cells / 3, 1)) & ((uncounted == 0).mean() > 0.5),
+            _are_laid_out(held, values) & is_whole & (high.max() > 1),
+            is_round & (is_round.mean() < 0.5) & ((values > 0).sum(axis=1) >= _CELLS_FOR_PATTERN),
+        ],
+        _STRONG: [is_steady & is_sparse & (cells >= _CELLS_FOR_PATTERN)],
+        _CLEAR: [
+            is_steady & (cells >= _CELLS_FOR_HINT) & (is_sparse or not are_kinds),
+            is_huge & (cells >= _EDGE_LINES) & (len(values) > _CELLS_FOR_HINT),
+            is_even & is_clumped,
+            is_round,
+            (high > 1) & is_presence & (cells >= _CELLS_FOR_HINT),
+            is_never_rare & (not are_kinds or (is_sparse and cells >= _CELLS_FOR_ABSENCE)),
+        ],
+        _FAINT: [is_even, low >= _RARE, (low > 0) & is_sparse & (cells >= _CELLS_FOR_HINT)],
+    }
+    return np.select([np.logical_or.reduce(found) for found in signs.values()], list(signs))
 
 
-def _is_design(values: Ints, rest: Ints) -> bool:
-    """Whether numbers, none of them 0, are constant, rising, narrow, huge or a few levels."""
-    low, high = values.min(), values.max()
-    steps = np.diff(values)
-    is_rising = (steps == 1).all() or (len(values) >= _ROWS_FOR_TREND and (steps >= 0).all())
-    is_narrow = low >= _LARGE and high <= _NARROW_RANGE * low
-    are_levels = 1 < high == len(np.unique(values)) <= len(values) // 2
-    is_huge = len(values) >= _ROWS_FOR_ABSENCE and np.median(values) > _LARGE * rest.max() / 2
-    is_unlike = not rest.all() and (is_narrow or are_levels or is_huge)
-    return bool(low == high > 1 or is_rising or is_unlike)
-
-
-def _is_trait(values: Ints, rest: Ints) -> bool:
-    """Whether numbers beside kinds are a flag, or lack the small counts that a sample has."""
-    is_flag = values.max() == 1 and rest.max() > _LARGE
-    return bool(is_flag or (len(values) >= _ROWS_FOR_ABSENCE and values.min() >= _RARE))
+def _are_laid_out(held: Ints, values: np.ndarray) -> Mask:
+    """Mark the lines that a design has filled: constant, rising, or a few levels in turn."""
+    cells, steps = values.shape[1], np.diff(values, axis=1)
+    low, high = values.min(axis=1), values.max(axis=1)
+    if cells < _CELLS_FOR_HINT:
+        return np.zeros(len(values), bool)
+    found = (steps == 1).all(axis=1) | ((low == high) & (low > 1))
+    if cells < _CELLS_FOR_PATTERN:
+        return found
+    found |= (steps >= 0).all(axis=1) & (low > 0) & (high > 1)
+    # As 0 0 0 1 1 1, or 1 2 3 1 2 3: each level comes after the one before, and all equally often.
+    is_in_turn = ((steps == 0) | (steps == 1) | (steps == (low - high)[:, None])).all(axis=1)
+    is_balanced = (values == low[:, None]).sum(axis=1) * (high - low + 1) == cells
+    runs = 1 + np.count_nonzero(steps, axis=1)
+    is_regular = (high - low > 1) | (runs == 2) | (runs == cells)
+    is_design = is_in_turn & is_balanced & is_regular & (high > low) & (held >= 0).all(axis=1)
+    return found | (is_design & (cells >= _CELLS_FOR_ABSENCE))

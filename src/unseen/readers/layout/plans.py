@@ -30,6 +30,11 @@ class Records(_Plan):
     #: The column that names the items, if one item may have several rows.
     item: int | None = None
 
+    @property
+    def counts(self) -> list[int]:
+        """The column of weights, if there is one."""
+        return [] if self.weight is None else [self.weight]
+
 
 @dataclass(frozen=True)
 class Matrix(_Plan):

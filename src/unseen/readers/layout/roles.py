@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.readers.build.numerals import marks_presence
-from unseen.readers.formats.numbers import OTHER_NUMBER, WORDS, is_fraction_or_negative
+from unseen.readers.formats.numbers import (
+    NO_NUMBER,
+    OTHER_NUMBER,
+    marks_presence,
+)
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.vocabulary import (
     ANNOTATIONS,
@@ -14,10 +17,15 @@ from unseen.readers.layout.vocabulary import (
     COUNTS,
     KINDS,
     SAMPLES,
+    SPECIES,
+    TOTALS,
     is_id,
+    is_measure,
+    mentions,
+    plain,
     says,
 )
-from unseen.readers.options import Options
+from unseen.readers.options import Options, as_names
 
 # What the rows are is said within the first columns.
 _CORNER_COLUMNS = 3
@@ -25,7 +33,15 @@ _CORNER_COLUMNS = 3
 _LEAST_FRACTIONS, _LEAST_FRACTION_SHARE = 2, 0.2
 _CONVINCING_SERIAL_NUMBERS = 4
 # With more columns of numbers than this, one that is called "n" is a kind or a sample.
-WIDEST_LIST = 10
+_WIDEST_LIST = 10
+#: Records have fewer columns than this, so only these are searched for kinds, weights and samples.
+WIDEST_RECORDS = 300
+# Of abundances this share or more is rare, unless they were sorted and cut.
+_RARE, _RARE_SHARE = 3, 0.1
+# So many numbers show how they are spread, and so many that they were sorted.
+_ROWS_FOR_SPREAD, _ROWS_FOR_RANKING = 8, 20
+# Scores, classes and months go no higher than this.
+_TOP_OF_SCALE = 12
 
 
 class Roles(NamedTuple):
@@ -68,7 +84,61 @@ def runs(grid: Grid, columns: list[int]) -> list[list[int]]:
 
 def count_columns(grid: Grid, counts: list[int]) -> list[int]:
     """Return the columns that are called "count" or the like."""
-    return grid.called(COUNTS, counts) if len(counts) <= WIDEST_LIST else []
+    return grid.called(COUNTS, counts) if len(counts) <= _WIDEST_LIST else []
+
+
+def stated_counts(grid: Grid, options: Options) -> list[int]:
+    """Return the columns that `counts` names."""
+    found = {column for text in as_names(options.counts) for column in grid.find_range(text)}
+    return sorted(found - grid.ignored_columns)
+
+
+def weight_columns(grid: Grid, counts: list[int]) -> list[int]:
+    """Rank the columns that may say how many items each row stands for."""
+    filled = [column for column in counts[:WIDEST_RECORDS] if not grid.is_empty(column)]
+    named = grid.called(COUNTS, filled)
+    others = [
+        column
+        for column in filled
+        if not (is_measure(grid.names[column]) or says(grid.names[column], SAMPLES | KINDS))
+        and not is_serial(grid, column)
+    ]
+    hinted = [column for column in others if mentions_count(grid.names[column])]
+    skewed = [column for column in others if are_abundances(grid, column)]
+    ranked = (
+        named
+        + [c for c in hinted if c in skewed]
+        + hinted
+        + ([] if named else skewed[: 2 if len(counts) <= _WIDEST_LIST else 1])
+    )
+    return [*dict.fromkeys(ranked)] or (others[-1:] if len(counts) <= 2 else [])
+
+
+def mentions_count(name: str) -> bool:
+    """Whether a name such as "read_count" or "Number seen" hints at counts."""
+    return mentions(name, COUNTS | {"number", "num"}) or says(name, TOTALS)
+
+
+def are_abundances(grid: Grid, column: int) -> bool:
+    """Whether numbers are spread as the counts of kinds are, and not as their traits."""
+    held = grid.numbers[:, column]
+    counts = held[held > 0]
+    has_rare = (held == 0).any() or (counts <= _RARE).sum() >= _RARE_SHARE * len(counts) > 0
+    if len(counts) < _ROWS_FOR_SPREAD:
+        return bool(has_rare and len(counts))
+    is_skewed = counts.max() > 2 * np.median(counts) or np.median(counts) == 1
+    is_ranked = len(counts) >= _ROWS_FOR_RANKING and (np.diff(counts) <= 0).all() and is_skewed
+    is_scale = grid.header and counts.max() <= _TOP_OF_SCALE and not is_skewed
+    return bool(is_ranked or (has_rare and not is_scale and np.gcd.reduce(counts) == 1))
+
+
+def with_genus(grid: Grid, column: int) -> list[int]:
+    """Add the genus to a column of species that holds only the second half of their names."""
+    genus = [c for c in grid.textual if plain(grid.names[c]) in ("genus", "gattung", "genero")]
+    is_epithet = says(grid.names[column], SPECIES) and all(
+        label[:1].islower() for label in grid.labels(column) if label and label != "NA"
+    )
+    return [*genus[:1], column] if is_epithet else [column]
 
 
 def is_serial(grid: Grid, column: int) -> bool:
@@ -84,23 +154,23 @@ def _names_rows(grid: Grid, other_labels: list[int]) -> bool:
         return True
     if other_labels:
         return is_serial(grid, first) and grid.numbers[0, first] <= 1
-    return bool((grid.numbers[:, first] == WORDS).any())
+    return bool((grid.numbers[:, first] == NO_NUMBER).any())
 
 
 def _measures(grid: Grid, columns: list[int], *, are_presence: bool) -> list[int]:
     """Return the columns of fractions or negative numbers. A fraction does show presence."""
-    head, found = grid.table.head, []
-    is_other = grid.numbers[:, columns] == OTHER_NUMBER
-    for place in np.flatnonzero(is_other.sum(axis=0) >= _LEAST_FRACTIONS).tolist():
-        column = columns[place]
-        texts = [head.texts[code] for code in head.codes[grid.rows[is_other[:, place]], column]]
-        if are_presence:
-            texts = [text for text in texts if text.lstrip().startswith(("-", "−"))]
-        fractions = sum(is_fraction_or_negative(text, grid.table.separator) for text in texts)
-        filled = (grid.numbers[:, column] > 0).sum() + is_other[:, place].sum()
-        if fractions >= max(_LEAST_FRACTIONS, _LEAST_FRACTION_SHARE * filled):
-            found.append(column)
-    return found
+    held, head = grid.numbers[:, columns], grid.table.head
+    is_other = held == OTHER_NUMBER
+    if are_presence:
+        is_negative = np.array([text.lstrip().startswith(("-", "−")) for text in head.texts])
+        is_other &= is_negative[head.codes[grid.rows][:, columns]]
+    is_measured_row = is_other.sum(axis=1) > max(len(columns) / 2, 1)
+    if is_measured_row.mean() <= 0.5 and not is_other[~is_measured_row].any():
+        return []  # these are rows such as "pH" above the species, which `oddities` finds
+    least = np.maximum(
+        _LEAST_FRACTIONS, _LEAST_FRACTION_SHARE * ((held > 0) | is_other).sum(axis=0)
+    )
+    return [columns[place] for place in np.flatnonzero(is_other.sum(axis=0) >= least)]
 
 
 def _peel_edges(grid: Grid, roles: Roles, options: Options) -> Roles:

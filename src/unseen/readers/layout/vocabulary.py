@@ -34,8 +34,8 @@ SAMPLES = _words(
 COUNTS = _words(
     """count counts n freq frequency frequencies abundance abundances individuals reads
     occurrences readcount clonecount duplicatecount dupcount templates counttemplatesreads countstar
-    individualcount organismquantity clones umicount anzahl haufigkeit abundancia abondance effectif frecuencia
-    frequence individuos aantal antal"""
+    individualcount organismquantity clones umicount anzahl haufigkeit abundancia abondance
+    effectif frecuencia frequence individuos aantal antal"""
 )
 TOTALS = _words(
     """total totals sum sums grandtotal subtotal rowtotal columntotal rowsum rowsums colsum colsums
@@ -59,7 +59,13 @@ RANKS = _words("rank taxrank taxonomiclevel taxlevel taxonomylvl level")
 
 _SUFFIX = re.compile(r"(?<=..)(ids?|names?|code|no|number)$")
 _BINOMIAL = re.compile(r"[A-Z][a-z]{2,}[ ._](x[ ._])?[a-z]{2,}(?![a-zA-Z]*[ ._]?\d)")
+# A genus or its epithet has one of these, and "Canopy cover" has none.
+_LATIN_ENDING = re.compile(
+    r"(a|ae|u[ms]|is|i|[ae]ns|[aeiy]x|or|o|on|ides|ense|ale|stre|spp?)(?![a-z])"
+)
 _HASH_OR_BASES = re.compile(r"[0-9a-f]{32}$|[ACGT]{40}|(?i:asv|zotu)[\W_]?\d")
+_NUMBERED = re.compile(r"([^\W\d_]+)[\W_]*\d")
+_UNIT = re.compile(r"[(\[].{1,8}[)\]]$|[%°]|[ _.](mm|cm|m|km|m2|ha|mg|g|kg)$")
 # Most labels must be of one pattern for the field's word to be used of them all.
 _TELLING_SHARE, _TELLING_LABELS = 0.6, 50
 
@@ -109,21 +115,39 @@ def is_id(name: str) -> bool:
     return not plain(name) or says(name, IDS) or bool(ends_so)
 
 
+def is_measure(name: str) -> bool:
+    """Whether a name has a unit, or says that its numbers describe something and count nothing."""
+    return bool(_UNIT.search(name)) or mentions(name, ANNOTATIONS | CIRCUMSTANCES)
+
+
 def is_binomial(label: str) -> bool:
     """Whether a label is spelled as the scientific name of a species is."""
-    return bool(_BINOMIAL.match(label)) and not mentions(label, SAMPLES)
+    match = _BINOMIAL.match(label)
+    return bool(match and _LATIN_ENDING.search(match[0]) and not mentions(label, SAMPLES))
+
+
+def are_numbered(labels: Sequence[str], words: frozenset[str]) -> bool:
+    """Whether most labels are one of `words` and a number, as "Plot 3" is."""
+    return _are_mostly(
+        labels, lambda text: (stem := _NUMBERED.match(text)) and says(stem[1], words)
+    )
+
+
+def are_kinds(labels: Sequence[str]) -> bool:
+    """Whether labels show by their spelling that they are of species, OTUs or the like."""
+    return field_words("", labels) != FieldWords()
 
 
 def field_words(name: str, labels: Sequence[str]) -> FieldWords:
     """Tell the field's words from some of the kinds' labels, or from the name above them."""
-    some = labels[:_TELLING_LABELS]
-
-    def are_mostly(fits: Callable[[str], object]) -> bool:
-        return sum(map(bool, map(fits, some))) > _TELLING_SHARE * len(some)
-
-    if are_mostly(_HASH_OR_BASES.match) and not says(name, CLONES | {"kmer", "barcode"}):
+    if _are_mostly(labels, _HASH_OR_BASES.match) and not says(name, CLONES | {"kmer", "barcode"}):
         name = "asv" if not name or says(name, _words("otu feature")) else name
     elif not says(name, KINDS):
-        name = "species" if are_mostly(is_binomial) else name
-        name = "otu" if are_mostly(re.compile(r"(?i)otu[\W_]?\d").match) else name
+        name = "species" if _are_mostly(labels, is_binomial) else name
+        name = next((min(words) for words in _FIELD_WORDS if are_numbered(labels, words)), name)
     return next((words for known, words in _FIELD_WORDS.items() if says(name, known)), FieldWords())
+
+
+def _are_mostly(labels: Sequence[str], fits: Callable[[str], object]) -> bool:
+    some = labels[:_TELLING_LABELS]
+    return sum(map(bool, map(fits, some))) > _TELLING_SHARE * len(some)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from io import BufferedReader, BytesIO, RawIOBase
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -59,10 +60,11 @@ class Source:
         with stack:
             yield stream
 
-    def blocks(self) -> Iterator[bytes]:
-        """Yield the content piece by piece."""
+    def blocks(self, doublings: int = 0) -> Iterator[bytes]:
+        """Yield the content piece by piece. So many times, a piece is twice the one before."""
         with self.open() as stream:
-            yield from iter(partial(stream.read, BLOCK_BYTES), b"")
+            sizes = (BLOCK_BYTES << min(done, doublings) for done in count())
+            yield from takewhile(bool, map(stream.read, sizes))
 
     def whole(self, memory_per_byte: int, limit: int | str | None) -> bytes:
         """Return all of the content, unless what is to be made of it would not fit in memory."""

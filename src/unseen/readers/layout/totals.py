@@ -69,7 +69,8 @@ class Suspects(NamedTuple):
         # Each suspect is one line, and so is each run of ordinary rows before, between and after.
         lines = 2 * np.cumsum(is_suspect) - is_suspect
         used, lines = np.unique(lines, return_inverse=True)
-        cells = (lines * width)[rows] + columns
+        cells = (lines * width).take(rows)
+        cells += columns
         sums = np.zeros((len(used), width), np.int64)
         np.add.at(sums.ravel(), cells, counts)
         stated, ordinary = sums[used % 2 == 1], sums * (used % 2 == 0)[:, None]
@@ -77,12 +78,6 @@ class Suspects(NamedTuple):
         above = ordinary.cumsum(axis=0)[used % 2 == 1]
         names = [labels[place] for place in places.tolist()]
         return cls(names, places, stated, above, ordinary.sum(axis=0), filled, len(labels))
-
-    @classmethod
-    def of_dense(cls, labels: Sequence[str], counts: Ints) -> Self:
-        """Take the suspects of a small matrix."""
-        rows, columns = counts.nonzero()
-        return cls.of_entries(labels, rows, columns, counts[rows, columns], counts.shape[1])
 
 
 class Totals(NamedTuple):
@@ -125,6 +120,29 @@ def find_totals(suspects: Suspects, *, are_names: bool = False) -> Totals:
     found |= unassigned
     wrong = _wrong_total(suspects, roles, found, are_names)
     return Totals(suspects.places[sorted(found)].tolist(), notes, wrong)
+
+
+def find_added_total(suspects: Suspects, *, has_samples: bool) -> Totals:
+    """Judge our own output, in which any label may be counted.
+
+    We write the commonest first, so a last row that is the sum of several was added by hand;
+    unless it is a small sample of its own.
+    """
+    label, (*others, stated), last = suspects.labels[-1], suspects.stated[:, 0], suspects.rows - 1
+    is_sum = stated == suspects.whole[0] + sum(others) and suspects.filled[0] + len(others) > 1
+    is_last = suspects.places[-1] == last and stated >= _CONVINCING_SUM * has_samples
+    if role_of(label) == "total" and is_sum and is_last:
+        return Totals([last], [f"Left out totals: {label}."], None)
+    return Totals([], [], None)
+
+
+def summary_lines(labels: Sequence[str], counts: Ints) -> set[int]:
+    """Return the rows of a small matrix that are summaries by their sums, or by their names."""
+    rows, columns = counts.nonzero()
+    suspects = Suspects.of_entries(labels, rows, columns, counts[rows, columns], counts.shape[1])
+    pairs = zip(suspects.places.tolist(), suspects.labels, strict=True)
+    named = {place for place, label in pairs if not label or _is_marked(label, role_of(label))}
+    return named.union(find_totals(suspects).places)
 
 
 def role_of(label: str) -> str | None:

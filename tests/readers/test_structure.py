@@ -1,0 +1,173 @@
+"""What is no count is told by structure, in any language; and plain tables are read at once."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.readers.test_asking import question
+from unseen import AmbiguousInputError, InputError, read_samples
+
+GENERA = ["Quercus", "Fagus", "Pinus", "Larix", "Betula", "Alnus", "Salix", "Ulmus", "Tilia"]
+NAMES = {
+    "binomials": [f"{genus} {epithet}" for epithet in ("alba", "nigra") for genus in GENERA],
+    "codes": [(genus[:2] + epithet).upper() for epithet in ("al", "ni") for genus in GENERA],
+    "numbered": [f"laji{number}" for number in range(1, 19)],
+    "words": [
+        *("tammi", "kuusi", "koivu", "haapa", "paju", "vaahtera"),
+        *("saarni", "lehmus", "jalava", "pihlaja", "kataja", "tuomi"),
+    ],
+}
+
+
+def survey(rng, names, sites=12):
+    """Sites in rows, with clumped counts of species whose means are log-normal."""
+    means = rng.lognormal(0.5, 1.2, len(names)) * rng.gamma(0.8, 1.25, (sites, len(names)))
+    index = pd.Index([f"p{site}" for site in range(sites)], name="site")
+    return pd.DataFrame(rng.poisson(means), index, names)
+
+
+def sizes(samples):
+    return [sample.n for sample in samples.values()]
+
+
+def likeliest(path, **options):
+    return read_samples(path, **question(path, **options).readings[0])
+
+
+@pytest.mark.parametrize("names", NAMES)
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_nearly_all_plain_surveys_are_read_at_once(names, is_turned, write):
+    rng, asked = np.random.default_rng(0), 0
+    for sites in [3, 5, 8, 12, 30] * 6:
+        counts = survey(rng, NAMES[names], sites)
+        path = write((counts.T.rename_axis("species") if is_turned else counts).to_csv())
+        try:
+            assert sizes(read_samples(path)) == counts.sum(axis=1).tolist()
+        except AmbiguousInputError:
+            asked += 1
+    assert asked <= (names in ("codes", "words")) * 2
+
+
+@pytest.mark.parametrize("names", ["binomials", "codes", "numbered"])
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("is_first", [True, False])
+def test_design_columns_with_zeros_are_not_counted(names, seed, is_first, write):
+    rng = np.random.default_rng(seed)
+    counts = survey(rng, NAMES[names])
+    tops = {"palanut": 2, "laidun": 3, "latvus": 90}
+    design = pd.DataFrame(
+        {name: rng.integers(0, top, 12) for name, top in tops.items()}, counts.index
+    )
+    path = write((design.join(counts) if is_first else counts.join(design)).to_csv())
+    assert sizes(likeliest(path)) == counts.sum(axis=1).tolist()
+
+
+@pytest.mark.parametrize("names", NAMES)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_measurement_amid_the_species_is_not_counted(names, seed, write):
+    rng = np.random.default_rng(seed)
+    table = (counts := survey(rng, NAMES[names])).copy()
+    table.insert(6, "lämpö", rng.integers(11, 23, 12))
+    assert sizes(likeliest(write(table.to_csv()))) == counts.sum(axis=1).tolist()
+
+
+@pytest.mark.parametrize("names", ["binomials", "codes", "numbered"])
+@pytest.mark.parametrize("sites", [3, 8])
+@pytest.mark.parametrize("third", [None, 6.5, "suo"])
+def test_rows_of_measurements_above_the_species_are_not_counted(names, sites, third, write):
+    rng = np.random.default_rng(sites)
+    counts = survey(rng, NAMES[names], sites)
+    above = {"Korkeus": rng.integers(200, 900, sites), "Kaltevuus": rng.integers(0, 35, sites)}
+    above |= {"Maa": third} if third else {}
+    table = pd.DataFrame(above, counts.index).join(counts).astype(object).T.rename_axis("species")
+    assert sizes(likeliest(write(table.to_csv()))) == counts.sum(axis=1).tolist()
+
+
+@pytest.mark.parametrize("sites", [1, 2, 8])
+@pytest.mark.parametrize("is_above", [True, False])
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_subtotals_without_a_telling_name_are_not_counted(sites, is_above, is_turned, write):
+    counts = survey(np.random.default_rng(1), NAMES["binomials"], sites) + (sites == 1)
+    parts = []
+    for family, members in enumerate(np.split(np.array(NAMES["binomials"]), [4, 5, 11])):
+        total = counts[members].sum(axis=1).rename(f"{GENERA[family]}ceae")
+        parts += [total, counts[members]] if is_above else [counts[members], total]
+    table = pd.concat(parts, axis=1)
+    path = write((table.T.rename_axis("species") if is_turned else table).to_csv())
+    assert sizes(likeliest(path)) == counts.sum(axis=1).tolist()
+
+
+def test_subtotals_that_cannot_all_be_named_are_refused(write):
+    rows = "".join(f"heimo{n},{n + 7},9\na{n},{n},4\nb{n},7,5\n" for n in range(1000))
+    with pytest.raises(InputError, match="sums of their neighbours, such as heimo"):
+        read_samples(write("species,north,south\n" + rows))
+
+
+def test_only_the_species_of_a_report_of_all_ranks_are_counted(write):
+    text = "clade\ta\tb\nk__B\t9\t7\nk__B|g__V\t8\t7\nk__B|g__V|s__x\t5\t0\nk__B|g__V|s__y\t2\t6\n"
+    assert sizes(read_samples(write(text))) == [7, 6]
+
+
+@pytest.mark.parametrize("header", ["site,species,count", "paikka,eläin,kpl"])
+@pytest.mark.parametrize("sites", [["north"], ["north", "south"], ["1", "2", "3"]])
+def test_a_site_that_is_named_once_stands_for_the_rows_below(header, sites, write, either_way):
+    counts = {name: row % 5 + 1 for row, name in enumerate(NAMES["words"] + NAMES["codes"])}
+    rows = [f"{'' if k != 'tammi' else site},{k},{n}" for site in sites for k, n in counts.items()]
+    options = dict(zip(("by", "column", "weight"), header.split(","), strict=True))
+    samples = read_samples(
+        write("\n".join([header, *rows])), **({} if "site" in header else options)
+    )
+    assert samples == dict.fromkeys(sites, counts)
+    assert samples[sites[0]].origin.notes == (
+        f"Filled {29 * len(sites)} empty cells with the name above.",
+    )
+
+
+def test_a_site_that_is_merely_missing_is_not_filled_in(write):
+    samples = read_samples(write("site,species,count\na,oak,1\na,elm,2\n,ash,4\nb,oak,8\n"))
+    assert sizes(samples) == [3, 8]
+    assert samples["a"].origin.notes == ("Skipped 1 row with an empty cell.",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "species,chromosomes\nman,46\ndog,78\ncat,38\nfly,8\n",
+        "species,jalat\n" + "".join(f"a{n},{legs}\n" for n, legs in enumerate([0, 2, 4, 6, 8] * 2)),
+        "species,mass (g)\nwren,9\nbee,1\nswan,9000\n",
+        "species,siipi,paino\n" + "".join(f"a{n},{50 + n * n},{9 + 7 * n}\n" for n in range(7)),
+        "word,tf,df\n" + "".join(f"a{n},{90 // n},{12 // n}\n" for n in range(1, 12)),
+        "site,korkeus,sade,ikä\n"
+        + "".join(f"p{n},{300 + n * 97 % 200},{800 - n},{n + 9}\n" for n in range(5)),
+        "site,date,count\na,May,4\na,June,1\nb,May,2\n",
+        "site,count\na,4\nb,1\nc,2\n",
+        "tunnus,eläin,n\nr1,kettu,4\nr2,kettu,1\nr3,susi,2\nr4,susi,1\n",
+        "Site,A,B\nQuercus robur,4,0\nFagus sylvatica,1,2\nPinus nigra,0,7\n",
+        "plot,a,b,c,d,e\n" + "".join(f"p{n},{n % 3 * 5 + 5},40,{n * 15},10,5\n" for n in range(6)),
+    ],
+)
+def test_numbers_that_may_be_no_counts_are_asked_about(text, write):
+    assert question(write(text)).readings
+
+
+@pytest.mark.parametrize("sites", [["suo", "lehto", "kallio"], [1, 2, 3]])
+def test_a_long_table_in_any_language_is_offered_by_sample(sites, write):
+    counts = survey(np.random.default_rng(2), NAMES["words"], 3).set_axis(sites)
+    long = counts.stack().rename_axis(["paikka", "puu"]).rename("kpl")
+    readings = question(write(long[long > 0].to_csv())).readings
+    assert readings[0] == {"column": "puu", "weight": "kpl", "by": "paikka"}
+
+
+def test_a_matrix_is_offered_only_as_a_matrix(write):
+    counts = survey(np.random.default_rng(3), NAMES["codes"]).rename_axis("paikka")
+    assert question(write(counts.to_csv())).readings == [
+        {"samples": "rows"},
+        {"samples": "columns"},
+    ]
+
+
+@pytest.mark.parametrize("mark", [0.5, "+"])
+def test_cover_is_offered_as_incidence(mark, write):
+    is_found = survey(np.random.default_rng(4), NAMES["codes"]) > 1
+    (found,) = likeliest(write(is_found.map({True: mark, False: 0}.get).to_csv())).values()
+    assert (found.units, found.n) == (12, is_found.sum().sum())
