@@ -8,8 +8,9 @@ from unseen.kernels.bits import shift_right
 from unseen.kernels.compile import kernel
 from unseen.ngrams.words import Ids, Mask
 
-# Longer than any phrase, heading or log line that recurs by itself.
-_PASSAGE_TOKENS = 128
+# Longer than any phrase, heading or log line that recurs by itself. At twice this length, edited
+# versions of one document go unnoticed; at half of it, boilerplate that does come back is ignored.
+_PASSAGE_TOKENS = 64
 # One passage in 2^4 is compared, picked by its hash. They overlap, so a copy is still covered.
 _SAMPLE_BITS = 4
 # A copy seldom goes on for longer than this beyond its first and last passages that are compared.
