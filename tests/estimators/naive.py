@@ -92,7 +92,7 @@ def mixture_kinds(profile, rates, origins, edges, families, windows):
             first = np.abs(offsets - (np.log(rates[0]) - origin)).argmin()
             placed = shapes[:, first : first + len(rates)]
             unseen = placed @ (np.exp(-rates) - np.exp(-101 * rates))
-            tail_penalty = 0.6 * np.log1p(unseen / (placed @ chances[0] + 1e-100))
+            tail_penalty = 0.3 * np.log1p(unseen / (placed @ chances[0] + 1e-100))
             for length, most_kinds, log_prior in windows:
                 expected = placed @ chances[:length].T + 1e-100
                 totals, kinds = expected.sum(axis=1, keepdims=True), found[:length].sum()

@@ -48,6 +48,13 @@ class HeapsLaw(NamedTuple):
         )
         return Interval(new, around_count(low, 0, z / 2).low, around_count(high, 0, z / 2).high)
 
+    def fewest_new_kinds(self, additional: Floats, z: float) -> Floats:
+        """Forecast as if all kinds were equally common, and with little luck in the second half."""
+        recent = around_count(self.kinds - self.at_half, 0, z).low
+        # Each half then leaves this share of the kinds that were still unseen.
+        left = min(recent / self.at_half, 1 - 1 / self.kinds)
+        return recent * left * (1 - left ** (2 * additional / self.size)) / (1 - left)
+
     def slope_share(self, additional: Floats, z: float) -> Interval:
         """Forecast what share of the `slope` is left after `additional` items."""
         log_growth = np.log1p(additional / self.size)

@@ -77,6 +77,8 @@ class InSequence(IndependentDraws):
     def forecast(self, additional: Floats) -> Interval:
         new, low, high = self.law.new_kinds(additional, self.z)
         new += self._turnover * (self._steady_rate * additional - new)
+        # Long visits by a fixed set of users look like turnover at first, and then run out.
+        low -= self._turnover * np.maximum(low - self.law.fewest_new_kinds(additional, self.z), 0)
         weight, power = self.fastest_growth()
         most_recent = around_count(self._recent, (_RATE_ERROR * self._recent) ** 2, self.z).high
         fastest = most_recent * np.expm1(power * np.log1p(additional / self.size)) / (1 - 2**-power)

@@ -26,7 +26,9 @@ _EM_STEPS = 100
 
 # New words come back at once too, but with under two items to a burst, and also much later.
 _LEAST_ITEMS_A_VISIT = 2
-# Chi-square over the 15 steps. Random visits exceed it in under one log in a thousand.
+# Fewer brief kinds than this may be the first and last items of users who stay for long.
+_LEAST_VISITS = 15
+# Chi-square over the 15 steps. Random visits exceed it in about one log in a thousand.
 _MOST_MISFIT = 36
 
 # The profile is inferred and not seen, which widens a forecast's limits by this factor. Empirical.
@@ -35,17 +37,29 @@ _INFERRED_MARGIN = 1.3
 
 def visit_profile(spans: Spans) -> Profile | None:
     """Infer the kinds with 1, 2, ... visits. Return None if the items do not come in visits."""
-    kinds, items = _by_distance(spans.kinds), _by_distance(spans.items)
-    if not kinds[0] or items[0] < _LEAST_ITEMS_A_VISIT * kinds[0]:
+    if not _has_brief_steady_bursts(spans):
         return None
+    kinds = _by_distance(spans.kinds)
     chances, by_visits = _distance_chances(), 1.0 / _VISITS**2
     for _ in range(_EM_STEPS):
         by_visits = by_visits * (chances @ (kinds / (by_visits @ chances + 1e-100)))
-    expected = by_visits @ chances
-    if ((kinds - expected) ** 2 / (expected + 1)).sum() > _MOST_MISFIT:
+    if not _fits(kinds, by_visits @ chances):
         return None
     whole = np.diff(np.rint(by_visits.cumsum()), prepend=0)
     return Profile(dict(zip(_VISITS.tolist(), whole.tolist(), strict=True)))
+
+
+def _has_brief_steady_bursts(spans: Spans) -> bool:
+    """Tell whether the kinds that keep to half a step have several items, and come at one rate."""
+    kinds, items = (np.tril(cells, _STEP_SLICES // 2 - 1) for cells in (spans.kinds, spans.items))
+    if kinds.sum() < _LEAST_VISITS or items.sum() < _LEAST_ITEMS_A_VISIT * kinds.sum():
+        return False
+    by_step = kinds.reshape(Spans.SLICES // _STEP_SLICES, -1).sum(axis=1)
+    return _fits(by_step, by_step.mean())
+
+
+def _fits(found: Floats, expected: Floats) -> bool:
+    return bool(((found - expected) ** 2 / (expected + 0.5)).sum() < _MOST_MISFIT)
 
 
 class InVisits(InSequence):

@@ -12,6 +12,7 @@ import numpy as np
 from unseen.core import Floats, Ints
 from unseen.estimators.mixture import candidates
 from unseen.estimators.mixture.candidates import BIN_EDGES, ORIGINS
+from unseen.estimators.mixture.families import Prior
 
 
 class _Window(NamedTuple):
@@ -32,8 +33,9 @@ _WINDOWS = (
 )
 
 # A few singletons cannot tell a tail's length, and its endless forms would swamp the mean. So a
-# model's prior falls as this power of the unseen kinds that it has for each singleton. Empirical.
-_TAIL_PENALTY = 0.6
+# model's prior falls as this power of the unseen kinds that it has for each singleton. Empirical;
+# real plots have longer tails than they show.
+_TAIL_PENALTY = Prior(in_draws=0.3, in_units=0.15)
 
 # A model that expects almost nothing in its window would be scaled up by rounding errors.
 _LEAST_LOG_TOTAL = -100
@@ -129,7 +131,8 @@ def _tables(bins: range, units: int | None) -> _Tables:
     members = ((index >= bins.start) & (index < stops[:, None])).astype(np.float64)
     log_totals = np.log(np.tensordot(members, in_bins, 1))
     log_priors = window_priors[:, None, None] + candidates.log_priors(units is not None)
-    log_priors = log_priors - _TAIL_PENALTY * np.log1p(candidates.unseen_per_singleton(units))
+    penalty = _TAIL_PENALTY.in_units if units else _TAIL_PENALTY.in_draws
+    log_priors = log_priors - penalty * np.log1p(candidates.unseen_kinds() / in_bins[0])
     log_priors = np.where(log_totals > _LEAST_LOG_TOTAL, log_priors, _RULED_OUT)
     logs = np.concatenate([np.log(in_bins), log_totals, np.ones_like(log_totals[:1])])
     return _Tables(units, members, BIN_EDGES[stops], most_kinds, logs, log_priors)

@@ -48,11 +48,11 @@ def kinds_in_bins(units: int | None) -> Floats:
     return np.ascontiguousarray(into_bins(by_origin, units).transpose(2, 0, 1))
 
 
-def unseen_per_singleton(units: int | None) -> Floats:
-    """Return the kinds that far more sampling would add for each singleton, by origin and shape."""
-    rates, by_origin = np.exp(LOG_RATES), _placed()[:, ::_ORIGIN_STRIDE].transpose(1, 0, 2)
-    new = by_origin @ (-np.expm1(-FAR_MULTIPLE * rates) * np.exp(-rates))
-    return new / into_bins(by_origin, units)[..., 0]
+@functools.cache
+def unseen_kinds() -> Floats:
+    """Return what far more sampling would add, up to that factor, by origin and shape."""
+    rates = np.exp(LOG_RATES)
+    return (_placed()[:, ::_ORIGIN_STRIDE] @ (np.exp(-rates) * -np.expm1(-FAR_MULTIPLE * rates))).T
 
 
 @functools.cache

@@ -61,13 +61,14 @@ def _peak_and_strays(x: Floats) -> Floats:
 
 
 class Prior(NamedTuple):
-    """The weight of a family, which its shapes share equally, for each way of sampling."""
+    """A constant of the prior, for each way of sampling."""
 
     in_draws: float
     in_units: float
 
 
-#: The weights are empirical, and matter only where the counts cannot tell the families apart.
+#: The weight of each family, which its shapes share equally. The weights are empirical, and matter
+#: only where the counts cannot tell the families apart.
 FAMILIES = {
     # Its tail of rare kinds is the heaviest, so a large weight would inflate small samples.
     _gamma: Prior(1, 1),
@@ -78,7 +79,7 @@ FAMILIES = {
     _log_uniform: Prior(1.5, 1.5),
     # Keys, hashes and barcodes are even. Every other family can only forecast more, so this one
     # needs a lead. Plots are never even, but two or three of them always look so.
-    _even: Prior(10, 0.5),
+    _even: Prior(18, 0.5),
     _two_levels: Prior(1, 1),
     # True reads and their errors, or regulars and passers-by. It can explain any spare singletons,
     # so it must not win without a clear gap.
