@@ -92,13 +92,13 @@ def mixture_kinds(profile, rates, origins, edges, families, windows):
             first = np.abs(offsets - (np.log(rates[0]) - origin)).argmin()
             placed = shapes[:, first : first + len(rates)]
             unseen = placed @ (np.exp(-rates) - np.exp(-101 * rates))
-            tail_penalty = 0.3 * np.log1p(unseen / (placed @ chances[0] + 1e-100))
+            tail = np.log1p(unseen / (placed @ chances[0] + 1e-100))
             for length, most_kinds, log_prior in windows:
                 expected = placed @ chances[:length].T + 1e-100
                 totals, kinds = expected.sum(axis=1, keepdims=True), found[:length].sum()
                 counted = found[:length] * min(most_kinds / kinds, 1)
                 rival = special.xlogy(counted, counted / counted.sum()) - 1 - np.log1p(counted) / 2
-                fit = np.log(expected / totals) @ counted - rival.sum() - tail_penalty
+                fit = np.log(expected / totals) @ counted - rival.sum() - 2.5 * tail / math.sqrt(found[0] + 1)
                 fit[totals[:, 0] < math.exp(-100)] = -np.inf
                 log_weights.append(fit + log_prior + math.log(prior.in_draws / len(shapes)))
                 populations.append(placed * kinds / totals)

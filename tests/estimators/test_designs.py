@@ -317,3 +317,19 @@ def test_chao1_and_chao2_are_not_taken_for_each_other():
         estimators.richness({"a": 2, "b": 1}, method="chao2")
     with pytest.raises(unseen.InputError, match="for abundances"):
         estimators.richness(Incidence({"a": 2, "b": 1}, 3), method="chao1")
+
+
+def test_a_whole_population_of_unique_keys_is_covered_only_by_its_last_row():
+    size = estimators.sample_size(Profile({1: 5000}), 0.99, population_size=5000)
+    assert 4999 <= size.value <= 5000
+
+
+def test_a_sample_with_no_repeat_says_that_its_richness_is_a_guess():
+    assert "guesses" in estimators.richness(Profile({1: 40})).notes[0]
+    assert not estimators.richness(Profile({1: 40, 2: 1})).notes
+
+
+def test_a_part_that_has_every_key_holds_their_number_in_its_interval():
+    rng = np.random.default_rng(13)
+    for counts in rng.multivariate_hypergeometric([100] * 1000, 10_000, size=5):
+        assert inside(estimators.richness(Profile.from_counts(counts), population_size=10**5), 1000)

@@ -21,6 +21,8 @@ from unseen.estimators.intervals import Interval, around_count
 _VALUE_DEVIATIONS = 0.5
 # An even population lies right on the lower bound, and passes a limit of z deviations too often.
 _LOW_ALLOWANCE = 0.5
+# How far the guess goes, in log, from Poisson copies to equal ones. Empirical.
+_TOWARDS_EQUAL = 2 / 3
 
 
 class Finite(GrowthModel):
@@ -117,22 +119,22 @@ class Finite(GrowthModel):
         # The unseen kinds are a count, with noise of their own.
         below = math.hypot(value - low, low - around_count(low, 0, self.z).low)
         above = math.hypot(high - value, around_count(value, 0, self.z).high - value)
-        unseen = Interval(value, value - below, value + above)
+        unseen = Interval(value, math.floor(value - below), value + above)
         return within_reach(unseen, self.survey, np.array(self.rest))
 
     def _guess(self) -> float:
         """Forecast the rest as draws, but allow for kinds with equal numbers of copies.
 
         Kinds that look equally common may have Poisson copies or equal ones, and a small part
-        cannot tell which. So go halfway to equal ones, as far as the kinds look so.
+        cannot tell which. So go part of the way to equal ones, as far as the kinds look so.
         """
         guess = self._as_draws.value
         poisson = chao.new_kinds(self.survey, np.array(self.rest), self.z).value
         equal = chao.unseen_without_replacement(self.survey, self.largest_size)
         if not (guess and 0 < equal < poisson):
             return guess
-        evenness = min(poisson / guess, 1) ** 2
-        return guess * (equal / poisson) ** (evenness / 2)
+        evenness = min(poisson / guess, 1)
+        return guess * (equal / poisson) ** (_TOWARDS_EQUAL * evenness)
 
 
 def _ending_at(curve: Floats, own_end: float, end: float) -> Floats:

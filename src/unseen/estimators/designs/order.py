@@ -55,10 +55,15 @@ _MOST_LOPSIDED_TEXT = 1.5
 
 def is_sorted(survey: Survey, spans: Spans) -> bool:
     """Tell whether equal items lie together, so that their order says nothing of what follows."""
-    by_chance = survey.kinds @ (survey.times * (survey.times - 1)) / survey.n
+    by_chance = _repeats_by_chance(survey)
     if_sorted = survey.n - survey.distinct
     in_runs = spans.repeats - by_chance > _SORTED_SHARE * (if_sorted - by_chance) > 0
     return bool(in_runs) and not _runs_are_visits(survey, spans)
+
+
+def _repeats_by_chance(survey: Survey) -> float:
+    """Return how many items a shuffle would put after one of their own kind."""
+    return float(survey.kinds @ (survey.times * (survey.times - 1))) / survey.n
 
 
 def _runs_are_visits(survey: Survey, spans: Spans) -> bool:
@@ -71,7 +76,8 @@ def _runs_are_visits(survey: Survey, spans: Spans) -> bool:
     came_back = items_between * spans.kinds > spans.items
     kinds, items = float(spans.kinds[came_back].sum()), float(spans.items[came_back].sum())
     other_kinds, other_items = survey.distinct - kinds, survey.n - items
-    runs = survey.n - spans.repeats - other_kinds
+    # Two visits in a row by one kind look like one run.
+    runs = (survey.n - spans.repeats) / (1 - _repeats_by_chance(survey) / survey.n) - other_kinds
     if kinds < _LEAST_RETURNING * survey.distinct:
         return False
     return items * other_kinds <= _LONGER_RUNS * runs * other_items

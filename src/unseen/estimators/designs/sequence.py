@@ -24,6 +24,9 @@ _MOST_EXCESS_IN_TEXT = 4
 _EXCESS_FOR_STEADY_GROWTH = (1.05, 1.3)
 # The relative error of that rate, beyond chance. Empirical.
 _RATE_ERROR = 0.075
+# Between these two, the lower limit comes to allow for long visits by a fixed set of users, who
+# run out sooner than the words of any text.
+_EXCESS_FOR_CLOSED_SOURCE = (1.5, 2.5)
 
 # The parts of the sequence, in slices, whose kinds are read from its two ends.
 _MEASURED_SLICES = np.array([1, 2, 4, 8, 15, 30, 60, Spans.SLICES])
@@ -77,8 +80,8 @@ class InSequence(IndependentDraws):
     def forecast(self, additional: Floats) -> Interval:
         new, low, high = self.law.new_kinds(additional, self.z)
         new += self._turnover * (self._steady_rate * additional - new)
-        # Long visits by a fixed set of users look like turnover at first, and then run out.
-        low -= self._turnover * np.maximum(low - self.law.fewest_new_kinds(additional, self.z), 0)
+        may_run_out = np.interp(self._excess, _EXCESS_FOR_CLOSED_SOURCE, [0, 1])
+        low -= may_run_out * np.maximum(low - self.law.fewest_new_kinds(additional, self.z), 0)
         weight, power = self.fastest_growth()
         most_recent = around_count(self._recent, (_RATE_ERROR * self._recent) ** 2, self.z).high
         fastest = most_recent * np.expm1(power * np.log1p(additional / self.size)) / (1 - 2**-power)

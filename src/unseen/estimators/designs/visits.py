@@ -33,6 +33,8 @@ _MOST_MISFIT = 36
 
 # The profile is inferred and not seen, which widens a forecast's limits by this factor. Empirical.
 _INFERRED_MARGIN = 1.3
+# No real log is quite steady. This is the relative change of its missing mass. Empirical.
+_MASS_DRIFT = 0.2
 
 
 def visit_profile(spans: Spans) -> Profile | None:
@@ -83,7 +85,8 @@ class InVisits(InSequence):
         # The other kinds within one step came twice in quick succession.
         share_of_one = items / (2 * kinds - once) / self.size
         # Visits differ in length, about as much as geometric ones do, which doubles the variance.
-        return around_count(once, 2 * (once + 2 * twice), self.z).times(share_of_one).clip(0, 1)
+        variance = 2 * (once + 2 * twice) + (_MASS_DRIFT * once) ** 2
+        return around_count(once, variance, self.z).times(share_of_one).clip(0, 1)
 
     def forecast(self, additional: Floats) -> Interval:
         """Those who came once may never come back, and then new kinds keep their rate."""

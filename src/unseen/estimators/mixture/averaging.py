@@ -12,7 +12,6 @@ import numpy as np
 from unseen.core import Floats, Ints
 from unseen.estimators.mixture import candidates
 from unseen.estimators.mixture.candidates import BIN_EDGES, ORIGINS
-from unseen.estimators.mixture.families import Prior
 
 
 class _Window(NamedTuple):
@@ -33,9 +32,9 @@ _WINDOWS = (
 )
 
 # A few singletons cannot tell a tail's length, and its endless forms would swamp the mean. So a
-# model's prior falls as this power of the unseen kinds that it has for each singleton. Empirical;
-# real plots have longer tails than they show.
-_TAIL_PENALTY = Prior(in_draws=0.3, in_units=0.15)
+# model's prior falls as a power of the unseen kinds that it has for each singleton. The power is
+# this over the root of the singletons, and so fades as they grow many. Empirical.
+_TAIL_PENALTY = 2.5
 
 # A model that expects almost nothing in its window would be scaled up by rounding errors.
 _LEAST_LOG_TOTAL = -100
@@ -94,7 +93,8 @@ class _Tables(NamedTuple):
     members: Floats
     reach: Ints
     most_kinds: Floats
-    #: The log kinds in each bin and then in each window, then ones; by origin and shape.
+    #: By origin and shape: the log kinds in each bin, in each window, and unseen for each
+    #: singleton; then ones. One product with these scores every model.
     logs: Floats
     #: By window, origin and shape.
     log_priors: Floats
@@ -106,7 +106,7 @@ def average_models(binned: Floats, bins: range, units: int | None) -> tuple[Ense
     explained = tables.members @ binned
     tempering = tables.most_kinds / np.maximum(explained, tables.most_kinds)
     found = tables.members * binned * tempering[:, None]
-    log_weights = _log_weights(found, tables, _origins_allowed(binned))
+    log_weights = _log_weights(found, tables, _origins_allowed(binned), singletons=binned[0])
     offsets = _refine_peaks(log_weights, found, tables)
     likely = _likely_models(log_weights.ravel())
     for_mean, for_spread = (_quantiles(*likely, count) for count in (_FOR_MEAN, _FOR_SPREAD))
@@ -131,10 +131,9 @@ def _tables(bins: range, units: int | None) -> _Tables:
     members = ((index >= bins.start) & (index < stops[:, None])).astype(np.float64)
     log_totals = np.log(np.tensordot(members, in_bins, 1))
     log_priors = window_priors[:, None, None] + candidates.log_priors(units is not None)
-    penalty = _TAIL_PENALTY.in_units if units else _TAIL_PENALTY.in_draws
-    log_priors = log_priors - penalty * np.log1p(candidates.unseen_kinds() / in_bins[0])
     log_priors = np.where(log_totals > _LEAST_LOG_TOTAL, log_priors, _RULED_OUT)
-    logs = np.concatenate([np.log(in_bins), log_totals, np.ones_like(log_totals[:1])])
+    log_tails = np.log1p(candidates.unseen_kinds() / in_bins[0])
+    logs = np.concatenate([np.log(in_bins), log_totals, [log_tails, np.ones_like(log_tails)]])
     return _Tables(units, members, BIN_EDGES[stops], most_kinds, logs, log_priors)
 
 
@@ -145,16 +144,17 @@ def _origins_allowed(binned: Floats) -> int:
     return int(np.count_nonzero(lowest <= ORIGINS))
 
 
-def _log_weights(found: Floats, tables: _Tables, origins: int) -> Floats:
+def _log_weights(found: Floats, tables: _Tables, origins: int, singletons: float) -> Floats:
     """Score each window, origin and shape against a model with a parameter for every bin."""
     totals = found.sum(axis=1)
     shares = np.where(found > 0, found, 1) / np.where(totals > 0, totals, 1)[:, None]
     # The rival's log evidence is its best fit, less Occam's factor for each of its parameters.
     saved = (tables.members * (1 + np.log1p(found) / 2) - found * np.log(shares)).sum(axis=1)
     logs = tables.logs[:, :origins].reshape(len(tables.logs), -1)
-    log_weights = (np.column_stack([found, -np.diag(totals), saved]) @ logs).reshape(
-        len(found), origins, -1
-    )
+    # Singletons that a filter cut say nothing of the tail, and neither does their absence.
+    penalty = tables.members[:, 0] * _TAIL_PENALTY / np.sqrt(singletons + 1)
+    log_weights = np.column_stack([found, -np.diag(totals), -penalty, saved]) @ logs
+    log_weights = log_weights.reshape(len(found), origins, -1)
     log_weights += tables.log_priors[:, :origins]
     return log_weights
 

@@ -61,14 +61,13 @@ def _peak_and_strays(x: Floats) -> Floats:
 
 
 class Prior(NamedTuple):
-    """A constant of the prior, for each way of sampling."""
+    """The weight of a family, which its shapes share equally, for each way of sampling."""
 
     in_draws: float
     in_units: float
 
 
-#: The weight of each family, which its shapes share equally. The weights are empirical, and matter
-#: only where the counts cannot tell the families apart.
+#: The weights are empirical, and matter only where the counts cannot tell the families apart.
 FAMILIES = {
     # Its tail of rare kinds is the heaviest, so a large weight would inflate small samples.
     _gamma: Prior(1, 1),

@@ -18,6 +18,11 @@ FORMULAS: Mapping[str, Callable[[Survey], Unseen]] = {
     "jackknife2": jackknife.second_order,
 }
 
+_NO_REPEATS_NOTE = (
+    "No kind was seen twice, so the sample gives only lower limits for richness and diversity. "
+    "Their values are guesses, and the truth may be far higher."
+)
+
 
 @per_sample
 def richness(
@@ -73,4 +78,5 @@ def richness(
     if formula := FORMULAS.get(model.method):
         unseen = formula(model.survey)
         return model.estimate(unseen.richness(model.survey, model.z), "kinds", unseen.notes)
-    return model.estimate(model.richness, "kinds")
+    is_guess = model.survey.distinct == model.survey.n and model.design == "independent"
+    return model.estimate(model.richness, "kinds", (_NO_REPEATS_NOTE,) * is_guess)
