@@ -106,7 +106,7 @@ class InVisits(InSequence):
 def _by_distance(cells: np.ndarray) -> Floats:
     """Sum the cells of `Spans` by the steps from a kind's first slice to its last."""
     first, last = np.triu_indices(Spans.SLICES)
-    return np.bincount((last - first) // _STEP_SLICES, cells[first, last])
+    return np.bincount((last - first) // _STEP_SLICES, cells[first, last]).astype(np.float64)
 
 
 @functools.cache
