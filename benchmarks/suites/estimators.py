@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 from skbio.diversity import alpha, alpha_diversity
@@ -18,6 +19,7 @@ from unseen import Profile, datasets
 from unseen.estimators.mixture import fit
 
 _SAMPLES, _KINDS = 1000, 20_000
+_COMPARED = 500
 
 # One call into R costs more than a small job, so both sides repeat it this often.
 _REPEATS = 100
@@ -164,7 +166,11 @@ def _defaults() -> Iterator[Race]:
         lambda: unseen.summarize(_table_samples()),
         remark=lambda _, seconds: f"{1000 * seconds / _SAMPLES:.1f} ms a sample; target 10",
     )
-    yield Race(f"compare, those {_SAMPLES:,} samples", lambda: unseen.compare(_table_samples()))
+    yield Race(
+        f"compare, {_COMPARED} of those samples",
+        _unfitted(lambda: unseen.compare(dict(islice(_table_samples().items(), _COMPARED)))),
+        remark=lambda _, seconds: f"{1000 * seconds / _COMPARED:.1f} ms a sample; target 5",
+    )
     jobs = {
         "missing_mass": unseen.missing_mass,
         "mass": lambda sample: unseen.mass(sample, 2),
