@@ -48,6 +48,10 @@ def test_extreme_samples_get_a_page(written, samples):
     assert not re.search(r"\b(nan|inf|None)\b", text)
 
 
+def test_an_infinite_estimate_is_left_out_of_the_plots(written):
+    assert "The diversity profile" in written({"a": 1, "b": 1, "c": 1}, method="chao")
+
+
 def test_a_filtered_study_is_never_called_complete(written):
     study = groups({"gut": 300, "skin": 30}, n=400, origin=ASVS, least=2)
     text = written(study, block="subject", level="replicate", rng=7)

@@ -1,5 +1,6 @@
 """How several samples or methods are told apart: by colour, and always by marker too."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Number
 from types import UnionType
@@ -85,8 +86,8 @@ def split(table: Table, column: str) -> dict[Any, Table | None]:
 
 
 def known_rows(table: Table, column: str) -> list[dict[str, Any]]:
-    """Return the rows whose cell in `column` is neither None nor NaN."""
-    return [row for row in table if not is_missing(row.get(column))]
+    """Return the rows whose cell in `column` can be drawn: not None, NaN or infinite."""
+    return [row for row in table if not is_missing(cell := row.get(column)) and cell != math.inf]
 
 
 def keys(series: Mapping[Any, Any], drawn: Collection[Any] | None = None) -> dict[Any, Line2D]:
