@@ -168,7 +168,8 @@ def missing(trials):
         cells = []
         for count in counts:
             rows = []
-            for _ in range(trials):
+            # With few replicates, one odd plot of a real study moves the mean, so take more draws.
+            for _ in range(trials if name in simulated else trials * counts[-1] // count):
                 seen, left_out = np.split(rng.permutation(table), [count])
                 mass = unseen.missing_mass(as_group(seen))
                 truth = left_out[:, ~seen.any(axis=0)].sum() / left_out.sum()

@@ -149,7 +149,7 @@ def test_depth_alone_makes_no_difference_even_after_a_filter(rng, level):
     row = row_of(*(group(table * (table > 1)) for table in tables), 0, level=level)
     assert row["ratio"] == pytest.approx(1, abs=0.12)
     assert math.isnan(row["coverage"])
-    assert "filter kept" in row["notes"]
+    assert "filtered" in row["notes"]
 
 
 def test_a_real_difference_is_found_and_chance_ones_are_rare(rng):

@@ -19,8 +19,9 @@ from unseen.estimators.coverage_search import as_percent
 _LOWEST_COVERAGE = 0.5
 
 _FILTERED_NOTE = (
-    "Groups were compared at equal effort, in the kinds that the filter kept. The deeper group of "
-    "a pair was first thinned at random to the other's depth, and filtered again."
+    "Rare kinds were filtered out, so groups were compared at equal effort, in the kinds that were "
+    "kept. The deeper of each pair was first thinned at random to the other's depth, and filtered "
+    "again."
 )
 _LOW_COVERAGE_NOTE = (
     f"Where a pair reaches under {_LOWEST_COVERAGE:.0%} coverage, effort was made equal instead."
