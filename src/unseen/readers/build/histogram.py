@@ -15,6 +15,7 @@ from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.plans import Histogram
 from unseen.readers.layout.totals import role_of
 from unseen.readers.options import Options
+from unseen.readers.wording import shortened
 
 
 def read_histogram(name: str, grid: Grid, plan: Histogram, options: Options) -> Counted:
@@ -40,7 +41,7 @@ def read_histogram(name: str, grid: Grid, plan: Histogram, options: Options) -> 
         sample = " ".join(cells[row] for cells in texts[: len(plan.by)]) if plan.by else name
         if rows_of[sample].setdefault(max(seen, 0), row) != row:
             raise InputError(
-                f"{column}: {seen} occurs twice, but a profile has one row for each number of "
+                f"{column}: {shortened(times[row])} occurs twice, but a profile has one row for each number of "
                 "times. If this column holds the numbers of kinds, name the other with --column; "
                 "if the rows are kinds, use --as counts."
             )

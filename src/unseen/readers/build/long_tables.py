@@ -41,7 +41,7 @@ def count_records(
         are_joined=len(plan.labels) > 1,
         may_spill=may_spill,
     )
-    if grouped.is_empty and options.counts_rows:
+    if grouped.is_empty and (options.counts_rows or (plan.by and not batches.samples)):
         raise InputError(f"{name} has no items: the columns named are empty, or all counts are 0.")
     grouped = grouped if plan.item is None else grouped.by_item()
     names = batches.samples.names() if plan.by else [name]

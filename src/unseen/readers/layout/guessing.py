@@ -157,6 +157,8 @@ class _Guess:
         kinds = grid.called(KINDS, labels)
         label = self._row_names(kinds or labels, KINDS)
         is_named = is_said or grid.called(COUNTS, [count])
+        if says(grid.names[label[-1]], SAMPLES | CIRCUMSTANCES) and not is_said:
+            self._ask(f"the labels in column {grid.quoted(label[-1])} may not be kinds.")
         if grid.variety(*label) < 1 or label != with_genus(grid, label[-1]):
             if len(grid.columns) > 2 or not (is_named or kinds):
                 self._ask("labels repeat, so this is no plain list of counts.")
@@ -170,11 +172,10 @@ class _Guess:
         return Records(label, count)
 
     def _are_kinds(self, column: int, labels: list[int]) -> bool:
-        """Whether a column that tells the rows apart names kinds, and not records or samples."""
+        """Whether a column that tells the rows apart names kinds, and not records."""
         grid = self._grid
         has_rival = any(grid.repeats(other) for other in labels if other in grid.textual)
-        is_other = says(grid.names[column], SAMPLES | CIRCUMSTANCES)
-        return are_kinds(grid.labels(column)) or not (has_rival or is_other)
+        return are_kinds(grid.labels(column)) or not has_rival
 
     def _are_counts(self, column: int, *, has_ids: bool) -> bool:
         """Whether a column that is not called "count" shows itself to be one."""

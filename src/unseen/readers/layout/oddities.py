@@ -164,10 +164,14 @@ def _points_of_numbers(held: Ints, values: np.ndarray, are_kinds: bool) -> Ints:
     is_even &= is_whole & (high.max() > 1) & (cells >= _CELLS_FOR_PATTERN)
     is_steady = (low >= _RARE) & (values.std(axis=1) < _STEADY * mean)
     is_huge = low >= max(_HUGE, _GAP * np.sort(high)[-_EDGE_LINES:][0])
+    is_huge &= cells >= (_EDGE_LINES if len(values) > _CELLS_FOR_HINT else _CELLS_FOR_PATTERN)
     is_round = (values % ROUND_STEP == 0).all(axis=1) & (
         (values > 0).sum(axis=1) >= _CELLS_FOR_HINT
     )
     is_never_rare = (low >= _RARE) & (cells >= _CELLS_FOR_PATTERN)
+    if are_kinds:  # a dominant kind may be so too, but anywhere
+        is_never_rare[1:-1] = False
+        is_never_rare &= is_sparse and cells >= _CELLS_FOR_ABSENCE
     signs = {
         _SURE: [
             (uncounted > max(cells / 3, 1)) & ((uncounted == 0).mean() > 0.5),
@@ -177,11 +181,11 @@ def _points_of_numbers(held: Ints, values: np.ndarray, are_kinds: bool) -> Ints:
         _STRONG: [is_steady & is_sparse & (cells >= _CELLS_FOR_PATTERN)],
         _CLEAR: [
             is_steady & (cells >= _CELLS_FOR_HINT) & (is_sparse or not are_kinds),
-            is_huge & (cells >= _EDGE_LINES) & (len(values) > _CELLS_FOR_HINT),
+            is_huge,
             is_even & is_clumped,
             is_round,
             (high > 1) & is_presence & (cells >= _CELLS_FOR_HINT),
-            is_never_rare & (not are_kinds or (is_sparse and cells >= _CELLS_FOR_ABSENCE)),
+            is_never_rare,
         ],
         _FAINT: [is_even, low >= _RARE, (low > 0) & is_sparse & (cells >= _CELLS_FOR_HINT)],
     }

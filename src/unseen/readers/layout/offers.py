@@ -15,6 +15,7 @@ from unseen.readers.layout.oddities import Oddities
 from unseen.readers.layout.roles import (
     WIDEST_RECORDS,
     Roles,
+    are_abundances,
     count_columns,
     is_serial,
     longest_run,
@@ -47,6 +48,8 @@ _ROWS_PER_SAMPLE = 2
 _MOST_MISSING_WEIGHTS = 0.2
 # So many columns with this share of empty cells and zeros may be a matrix, whatever is beside them.
 _MATRIX_COLUMNS, _ABSENT_SHARE = 3, 0.15
+# In a wider table, numbers under an unknown name are hardly the codes of kinds.
+_WIDEST_CODED = 6
 # A column's name seldom has so many words.
 _WORDS_OF_SENTENCE = 6
 _DATE = re.compile(r"\d+[-/.:]\d+[-/.:]\d+")
@@ -71,8 +74,9 @@ def offers(grid: Grid, roles: Roles, options: Options) -> list[Reading]:
     has_row_names = not (roles.labels[1:] and all(map(grid.repeats, roles.labels)))
     is_bare = run == roles.counts and has_row_names and not count_columns(grid, run)
     may_be_matrix = is_mostly_counts or is_bare or options.samples or _is_sparse(grid, run)
-    matrices = list(_matrix_offers(grid, roles, options)) if may_be_matrix else []
+    matrices = list(_matrix_offers(grid, roles, options)) if may_be_matrix or not records else []
     has_repeated_kinds = any(map(grid.repeats, grid.called(KINDS, roles.labels)))
+    records = _profile_offers(grid, roles) + records
     if count_columns(grid, roles.counts) or (has_repeated_kinds and not _is_sparse(grid, run)):
         return records[:4] + matrices + records[4:]
     return presence[:2] + matrices[:4] + records or text[1:]
@@ -129,7 +133,7 @@ def _axes(grid: Grid, labels: list[int], counts: list[int], options: Options) ->
     by_corner = None if bool(kinds) == bool(samples) else "columns" if kinds else "rows"
     if by_corner and by_names in (None, by_corner):
         return [by_corner]
-    has_names = any(column in grid.textual for column in labels[:1])
+    has_names = any(column in grid.textual and not grid.repeats(column) for column in labels)
     likely = by_names or ("columns" if has_names and len(counts) < len(grid.rows) else "rows")
     return sorted(AXES, key=lambda axis: axis != likely)
 
@@ -158,8 +162,14 @@ def _presence_offers(grid: Grid, roles: Roles, options: Options) -> Iterator[Rea
     uncounted = [column for column in run if grid.numbers[:, column].min() <= OTHER_NUMBER]
     labels = [column for column in roles.labels if column not in marked]
     filled = [column for column in run if not grid.is_empty(column)]
-    if 3 * len(uncounted) > len(filled) and _is_sparse(grid, uncounted):
+    if 3 * len(uncounted) > len(filled) > 2 * len(labels) and _is_sparse(grid, uncounted):
         yield from ({"samples": a, "as_": "incidence"} for a in _axes(grid, labels, run, options))
+
+
+def _profile_offers(grid: Grid, roles: Roles) -> list[Reading]:
+    """Offer the profiles of several samples, in which one column counts up in each anew."""
+    times = grid.numbers[:, roles.counts[0]] if len(roles.counts) == 2 else np.zeros(2)
+    return [{"as_": "profile"}] if np.median(np.diff(times, prepend=0)) == 1 else []
 
 
 class _KindRank(NamedTuple):
@@ -175,10 +185,6 @@ class _KindRank(NamedTuple):
     is_unsorted: bool
     variety: float
 
-    @property
-    def is_sure(self) -> bool:
-        return self.varies and (self.is_called_so or self.is_spelled_so)
-
 
 def _record_offers(grid: Grid, roles: Roles, *, is_wide: bool) -> Iterator[Reading]:
     """Offer the likeliest columns for the kinds, with a weight and samples where there are any."""
@@ -192,8 +198,12 @@ def _record_offers(grid: Grid, roles: Roles, *, is_wide: bool) -> Iterator[Readi
         ways = _weighings(grid, kind, [weight for weight in weights if weight not in kind])
         samples = _sample_columns(grid, kind, weights[:1])
         parted = [{"by": grid.name_for(by)} for by in samples[:1]]
-        is_key = samples and weights and not grid.repeats(*kind, samples[0])
+        is_key = bool(samples) and grid.repeats(*kind) and not grid.repeats(*kind, samples[0])
         first = [*parted, {}] if is_key or grid.called(SAMPLES, samples[:1]) else [{}, *parted]
+        if is_key and not (place or weights):  # a kind has one row in each unit that has it
+            cover = [c for c in roles.measures if (grid.numbers[:, c] == 0).any()][:1]
+            weight = {"weight": grid.name_for(cover[0])} if cover else {}
+            yield column | weight | parted[0] | {"as_": "incidence"}
         yield from (column | way | by for way in ways[:1] for by in first[: 1 if place else 2])
         yield from (column | way | first[0] for way in ways[1:] if not place)
 
@@ -208,7 +218,8 @@ def _weighings(grid: Grid, kind: list[int], weights: list[int]) -> list[Reading]
         return counted or unweighted
     missing = (grid.numbers[:, weights[0]] < 0).mean()
     is_named = mentions_count(grid.names[weights[0]])
-    if missing > _MOST_MISSING_WEIGHTS or not (is_named or len(weights) == 1):
+    is_likely = is_named or (len(weights) == 1 and are_abundances(grid, weights[0]))
+    if missing > _MOST_MISSING_WEIGHTS or not is_likely:
         return unweighted + counted
     return counted + unweighted * bool(missing or not named)
 
@@ -232,7 +243,7 @@ def _kind_columns(grid: Grid, weights: list[int], *, is_wide: bool) -> list[list
             variety=grid.variety(column),
         )
 
-    may_be_ids = not is_wide and len(textual) < 2
+    may_be_ids = not is_wide and len(textual) < 2 and len(grid.columns) <= _WIDEST_CODED
     ranks = {
         column: rank(column)
         for column in grid.columns[:WIDEST_RECORDS]
@@ -244,8 +255,8 @@ def _kind_columns(grid: Grid, weights: list[int], *, is_wide: bool) -> list[list
         )
     }
     ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)
-    if ranked and ranks[ranked[0]].is_sure:
-        chosen = [c for c in ranked if ranks[c].is_sure or ranks[c].is_called_loosely_so]
+    if ranked and ranks[ranked[0]].varies and ranks[ranked[0]].is_called_so:
+        chosen = [c for c in ranked if ranks[c].is_spelled_so or ranks[c].is_called_loosely_so]
     else:
         fit = [
             c

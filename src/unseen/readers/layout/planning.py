@@ -19,6 +19,8 @@ from unseen.readers.layout.vocabulary import COUNTS, SAMPLES
 from unseen.readers.options import Doubt, Options, Reading, as_names
 from unseen.readers.wording import listed
 
+# If more of the rows than this are odd, it is not they that differ from the rest.
+_MOST_MEASURED_SHARE = 0.6
 # If so many numbers are nearly all round, they were estimated.
 _CELLS_FOR_COVER, _ROUND_SHARE = 20, 0.8
 
@@ -101,7 +103,7 @@ def _doubt_counts(grid: Grid, plan: Records | Matrix, options: Options) -> None:
         odd = Oddities(labels, held, are_kinds=True).odd_rows()
         has_units = odd == [0] and (held[0] >= held).all()  # as iNEXT has them
         others = [{"as_": "incidence", "units": "first"}] * bool(has_units)
-        if 0 < len(odd) < len(rows) - 1:
+        if 0 < len(odd) <= _MOST_MEASURED_SHARE * len(rows):
             _offer_to_ignore("may be no kinds", [labels[row] for row in odd], options, *others)
     subtotals = _subtotals(labels, held)
     if len(subtotals) > 1 and len(grid.table.head.lines) >= head_height(grid.width):
