@@ -15,8 +15,7 @@ from benchmarks.inputs import made_once
 from benchmarks.race import Race, process, unseen_command
 from unseen import estimators, readers
 
-# "At most 1.2 times as long", as a speed-up.
-_COLUMN_TARGET = 1 / 1.2
+_COLUMN_TARGET = 0.8
 _SAMPLES, _KINDS = 1000, 20_000
 # The rows that make about a gigabyte of each format; JSON Lines, a quarter of that.
 _ROWS = {"csv": 18_000_000, "parquet": 75_000_000, "jsonl": 2_000_000}
@@ -33,6 +32,7 @@ _EVENTS = """
 def events(form: str) -> Path:
     def write(path: Path) -> None:
         copy = f"COPY ({_EVENTS}) TO $2 (FORMAT {form.removesuffix('l')})"
+        duckdb.execute("SET enable_progress_bar = false")
         duckdb.execute(copy, [_ROWS[form], str(path)])
 
     return made_once(f"events.{form}", write)
@@ -157,6 +157,7 @@ def matrix_races() -> Iterator[Race]:
             f"`read_samples`, {name}",
             lambda path=path: [*readers.read_samples(path(), labels=False).values()],
             {"pandas": lambda path=path: pandas_profiles(path())},
+            1 if name.startswith("1,000") else None,
         )
     tables = {
         "an array": (matrix, False),
@@ -179,7 +180,7 @@ def matrix_races() -> Iterator[Race]:
                 sys.executable, "-c", "import numpy, scipy.special"
             )
         },
-        1 / 2.5,
+        1 / 2,
         lambda ours, _: len(json.loads(ours.output)["samples"]) == 10,
         lambda ours, _: f"{ours.peak_megabytes:.0f} MB",
     )

@@ -10,10 +10,11 @@ import pandas as pd
 import pytest
 
 from tests.readers.conftest import use_tiny_blocks
-from unseen.core import InputError
-from unseen.readers import count_file, read_samples
-from unseen.readers.build import labels
-from unseen.readers.formats import table
+from unseen.core import InputError, memory
+from unseen.readers import count_file, profile_file, read_samples
+from unseen.readers.build import group_by, grouped, labels, matrix
+from unseen.readers.formats import arrays, delimited, opening, parquet, table
+from unseen.readers.sources import files
 
 KINDS = {f"kind{k}": k % 7 + 1 for k in range(300)}
 N = sum(KINDS.values())
@@ -67,6 +68,11 @@ def test_a_total_that_does_not_add_up_is_an_error_with_a_cure(rows, write, eithe
         read_samples(path)
     name = "Total reads" if "reads" in rows else "Total"
     assert only(read_samples(path, ignore=name)) == KINDS
+
+
+@pytest.mark.parametrize("rows", [f"{LONG}north,Total,{N}\n", f"{LONG}Total,,{N}\n"])
+def test_a_total_below_our_own_output_is_left_out(rows, write, either_way):
+    assert read_samples(write("sample,label,count\n" + rows)) == {"north": KINDS}
 
 
 def test_a_word_that_is_no_total_is_kept(write, either_way):
@@ -174,16 +180,69 @@ def messy_table(draw):
     return text.getvalue().encode(draw.choice(["utf-8", "utf-8-sig", "utf-16"])), options, truth
 
 
+#: Each size at which the reader takes another turn, and a value that a small table is beyond.
+THRESHOLDS = [
+    (files, "BLOCK_BYTES", 40),
+    (files, "START_BYTES", 300),
+    (opening, "_DOUBLINGS", 0),
+    (delimited, "_ENDING_BYTES", 100),
+    (arrays, "_CACHED_BYTES", 16),
+    (table, "HEAD_CELLS", 100_000),  # the other way round, since all tests here have a short head
+    (table, "BLOCK_ROWS", 5),
+    (parquet, "_GROUP_BLOCKS", 0),
+    (parquet, "_CODED_BYTES", 1000),
+    (group_by, "_FEW_ROWS", 0),
+    (group_by, "_FEW_BYTES", 0),
+    (matrix, "_FEW_RUNS", 0),
+]
+
+
+def outcome(source, options):
+    samples = read_samples(source, **options)
+    return [(name, [*sample.items()], sample.origin) for name, sample in samples.items()]
+
+
 @pytest.mark.parametrize("seed", range(60))
-def test_messy_tables_are_the_same_whole_and_in_tiny_blocks(seed, write, monkeypatch):
+def test_messy_tables_are_the_same_on_either_side_of_every_threshold(seed, write, monkeypatch):
     draw = random.Random(seed)
     data, options, truth = messy_table(draw)
-
-    def read():
-        samples = read_samples(write(data), **options)
-        return [(name, [*s.items()], s.origin) for name, s in samples.items()]
-
-    whole = read()
+    whole = outcome(write(data), options)
     assert {name: dict(counts) for name, counts, _ in whole} == truth
+    for threshold in draw.sample(THRESHOLDS, len(THRESHOLDS)):
+        monkeypatch.setattr(*threshold)
+        if draw.random() < 0.25:
+            assert outcome(write(data), options) == whole
     use_tiny_blocks(monkeypatch, size=draw.choice([7, 40, 300]))
-    assert read() == whole
+    assert outcome(write(data), options) == whole
+
+
+@pytest.mark.parametrize("threshold", THRESHOLDS, ids=lambda threshold: threshold[1])
+@pytest.mark.parametrize("is_file", [True, False])
+def test_typed_tables_are_the_same_on_either_side(threshold, is_file, write, monkeypatch):
+    rows = [("North", "Total", N), *(("North", f" {kind}", n) for kind, n in KINDS.items())]
+    frame = pd.DataFrame([*rows, ("NORTH", None, 0)], columns=["site", "species", "count"])
+    source = write(frame.to_parquet(row_group_size=70)) if is_file else frame
+    whole = outcome(source, {})
+    assert [(name, dict(counts)) for name, counts, _ in whole] == [("North", KINDS)]
+    monkeypatch.setattr(*threshold)
+    assert outcome(source, {}) == whole
+
+
+def test_a_spill_changes_no_profile(write, monkeypatch):
+    users = np.random.default_rng(0).zipf(1.1, 60_000).tolist()
+    path = write("day,user\n" + "".join(f"{user % 2},{user}\n" for user in users))
+    expected = {
+        str(day): Counter(Counter(u for u in users if u % 2 == day).values()) for day in (0, 1)
+    }
+    monkeypatch.setattr(memory, "LEAST_MEMORY", 0)
+    monkeypatch.setattr(group_by, "_FEW_ROWS", 0)
+    assert profile_file(path, column="user", by="day", memory_limit=1_000_000) == expected
+
+
+def test_very_many_samples_lose_only_their_order(write, monkeypatch):
+    path = write("day,user\n" + "".join(f"{row % 3},{row // 7}\n" for row in range(900)))
+    ordered = count_file(path, column="user", by="day")
+    monkeypatch.setattr(grouped, "_MOST_ORDERED_SAMPLES", 2)
+    unordered = count_file(path, column="user", by="day")
+    assert (unordered, unordered["0"].positions) == (ordered, None)
+    assert ordered["0"].positions is not None

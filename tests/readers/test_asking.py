@@ -142,6 +142,7 @@ def test_a_slip_in_an_option_is_named(options, message, write):
         ("Art;Anzahl\nEiche;3\n", {}, ("species", "individuals")),
         ("site,Acer rubrum,Ilex opaca\na,3,2\n", {}, ("species", "individuals")),
         (f"#OTU ID\ta\n{'0f' * 16}\t3\n", {}, ("ASVs", "reads")),
+        ("site,species 1,species 2\na,3,2\n", {}, ("species", "individuals")),
         ("word,count\nthe,3\n", {}, ("words", "words")),
         ("the,3\n", {}, ("kinds", "items")),
         ("the,3\n", {"words": ("dies", "coins")}, ("dies", "coins")),

@@ -125,3 +125,9 @@ def test_a_real_study_in_each_of_its_formats(form, shared):
     assert sum(group.n for group in groups.values()) == 153_884
     assert groups["gut"].metadata["L1S8"]["subject"] == "subject-1"
     assert groups["gut"].origin.kinds == "ASVs"
+
+
+def test_a_name_that_two_samples_have_matches_neither(write):
+    path = write(MATRIX.replace(",c", ",a"))
+    with pytest.raises(InputError, match="Several samples are called a"):
+        read_samples(path, group="habitat", metadata=write(METADATA, "metadata"))

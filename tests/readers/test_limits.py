@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from unseen.core import InputError
+from unseen.readers import profile_file
 from unseen.readers.build.database import open_database
 
 GB = 10**9
@@ -38,7 +39,7 @@ def many_users(tmp_path_factory):
 
 @pytest.fixture
 def start(many_users, tmp_path, monkeypatch):
-    """Start a command that spills into tmp_path; --by takes it through DuckDB."""
+    """Start a command that spills into tmp_path."""
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     options = ["--column", "user", "--weight", "n", "--by", "n", "--memory-limit", "100MB", "--csv"]
 
@@ -76,3 +77,9 @@ def test_a_full_disk_is_named(start, tmp_path):
     assert (process.returncode, output) == (1, "")
     assert "Set TMPDIR to a folder with room" in errors
     assert not list(tmp_path.iterdir())
+
+
+def test_more_samples_than_the_limit_allows_are_refused(write):
+    path = write("day,user\n" + "".join(f"{day},ada\n" for day in range(300_000)))
+    with pytest.raises(InputError, match="samples, which is too many for the memory limit"):
+        profile_file(path, column="user", by="day", memory_limit="100MB")

@@ -97,6 +97,17 @@ def test_subtotals_without_a_telling_name_are_not_counted(sites, is_above, is_tu
     assert sizes(likeliest(path)) == counts.sum(axis=1).tolist()
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Fagaceae,,8,5\n,oak,5,2\n,beech,3,3\nPinaceae,,4,6\n,pine,4,0\n,fir,0,6\n",
+        "F,oak,5,2\n,beech,3,3\nF Total,,8,5\nP,pine,4,0\n,fir,0,6\nP Total,,4,6\nAll,,12,11\n",
+    ],
+)
+def test_the_sums_of_a_pivot_table_are_not_counted(rows, write):
+    assert sizes(likeliest(write("family,species,A,B\n" + rows))) == [12, 11]
+
+
 def test_subtotals_that_cannot_all_be_named_are_refused(write):
     rows = "".join(f"heimo{n},{n + 7},9\na{n},{n},4\nb{n},7,5\n" for n in range(1000))
     with pytest.raises(InputError, match="sums of their neighbours, such as heimo"):
@@ -134,6 +145,8 @@ def test_a_site_that_is_merely_missing_is_not_filled_in(write):
     [
         "species,chromosomes\nman,46\ndog,78\ncat,38\nfly,8\n",
         "species,jalat\n" + "".join(f"a{n},{legs}\n" for n, legs in enumerate([0, 2, 4, 6, 8] * 2)),
+        "species,chromosomes\nman,46\nant,2\ncat,38\nworm,2\n",
+        "species,TSN,a,b\noak,19276,14,0\nelm,19049,9,1\nash,32931,0,0\nyew,194884,2,3\n",
         "species,mass (g)\nwren,9\nbee,1\nswan,9000\n",
         "species,siipi,paino\n" + "".join(f"a{n},{50 + n * n},{9 + 7 * n}\n" for n in range(7)),
         "word,tf,df\n" + "".join(f"a{n},{90 // n},{12 // n}\n" for n in range(1, 12)),
@@ -156,6 +169,19 @@ def test_a_long_table_in_any_language_is_offered_by_sample(sites, write):
     long = counts.stack().rename_axis(["paikka", "puu"]).rename("kpl")
     readings = question(write(long[long > 0].to_csv())).readings
     assert readings[0] == {"column": "puu", "weight": "kpl", "by": "paikka"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "site,oak,elm,ash\nA,10,5,0\nB,12,0,3\nC,8,2,1\nD,15,1,0\n",
+        "species,north,south\noak,12,30\nelm,8,5\nash,20,7\n",
+        "species,plot 1\noak,12\nelm,7\nash,4\n",
+    ],
+)
+def test_small_tables_with_few_rare_kinds_are_read_at_once(text, write):
+    total = pd.read_csv(write(text), index_col=0).sum().sum()
+    assert sum(sizes(read_samples(write(text)))) == total
 
 
 def test_a_matrix_is_offered_only_as_a_matrix(write):

@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from unseen.core import Counts, Incidence, InputError, Profile
@@ -259,6 +259,7 @@ def test_incidence(text, options, read):
         ('{"a": 1}\n{"a": \n', {"column": "a"}, "line 2: not a JSON object"),
         ("", {}, "is empty"),
         ("species,count\n", {}, "no rows"),
+        ("site,species,count\na,,1\nb,,2\n", {}, "no items"),
         (bytes(range(256)) * 9, {}, "--as bytes"),
         (b"PK\x03\x04" + bytes(99), {}, "damaged"),
     ],
@@ -340,6 +341,8 @@ SAMPLES = st.dictionaries(
 
 
 @given(samples=SAMPLES)
+@example(samples={"": {}, "Total": {" ": 1, "": 1}})
+@example(samples={"a": {"b": 1, "c": 1}, "d": {"Total": 2}})
 def test_what_count_writes_is_read_back(samples, tmp_path_factory):
     from unseen.readers import count_tables
 

@@ -41,9 +41,9 @@ def read_histogram(name: str, grid: Grid, plan: Histogram, options: Options) -> 
         sample = " ".join(cells[row] for cells in texts[: len(plan.by)]) if plan.by else name
         if rows_of[sample].setdefault(max(seen, 0), row) != row:
             raise InputError(
-                f"{column}: {shortened(times[row])} occurs twice, but a profile has one row for each number of "
-                "times. If this column holds the numbers of kinds, name the other with --column; "
-                "if the rows are kinds, use --as counts."
+                f"{column}: {shortened(times[row])} occurs twice, but a profile has one row for "
+                "each number of times. If this column holds the numbers of kinds, name the other "
+                "with --column; if the rows are kinds, use --as counts."
             )
     if any(0 in rows and kinds[rows[0]].any() for rows in rows_of.values()):
         notes.append("Left out the kinds that were seen 0 times.")

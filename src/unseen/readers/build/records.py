@@ -36,7 +36,7 @@ from unseen.readers.layout.vocabulary import TAXA, says
 from unseen.readers.options import Options
 
 # A sample's name, its number and its place among the results take about this much memory.
-_BYTES_PER_SAMPLE = 250
+_BYTES_PER_SAMPLE = 750
 
 
 class SampleNames:

@@ -280,7 +280,7 @@ def _selected(grid: Grid, options: Options) -> Grid:
         is_kept &= np.isin(grid.labels(column), grid.kept_values[column])
     first_column = min(grid.names, default=0)
     for text in as_names(options.ignore):
-        if columns := span(grid.names, text):
+        if text and (columns := span(grid.names, text)):
             grid.ignored_columns.update(columns)
             continue
         labels = dict(enumerate(grid.labels(first_column)))

@@ -24,6 +24,7 @@ from unseen.readers.layout.vocabulary import (
     SAMPLES,
     TOTALS,
     are_kinds,
+    are_numbered,
     is_measure,
     plain,
     says,
@@ -184,7 +185,8 @@ class _Guess:
             return False
         is_bare = len(grid.columns) == 2
         is_untold = not grid.header and len(grid.rows) < _TELLING_ROWS
-        return (is_bare and (is_untold or mentions_count(name))) or are_abundances(grid, column)
+        is_hinted = mentions_count(name) or are_numbered([name], SAMPLES)
+        return (is_bare and (is_untold or is_hinted)) or are_abundances(grid, column)
 
     def _matrix(self, labels: list[int], counts: list[int]) -> Matrix:
         grid, options = self._grid, self._options

@@ -31,10 +31,10 @@ _RARE, _SPARSE_SHARE = 5, 0.15
 # Counts scatter at least as Poisson's law says, with a variance that equals their mean. In the
 # field it is more than `_CLUMPED` times that; levels and measurements have less than `_EVEN`.
 _EVEN, _CLUMPED = 0.7, 1.5
-# The standard deviation of a measurement is often below this share of its mean; a count's seldom.
-_STEADY = 0.35
-# A line is huge if its least number is `_HUGE`, and `_GAP` times the most of nearly all others.
-_HUGE, _GAP = 100, 3
+# Measurements often stay above so much, with a standard deviation below this share of their mean.
+_STEADY, _STEADY_IN_FEW = (_RARE, 0.35), (10, 0.2)
+# A line is huge if its median is `_HUGE`, and `_GAP` times the most of nearly all others.
+_HUGE, _GAP = 40, 5
 #: Cover is estimated in steps of so many percent.
 ROUND_STEP = 5
 # So many names of one spelling make a family; more, if only their length or their order shows it.
@@ -50,10 +50,9 @@ class Oddities:
 
     def __init__(self, names: Sequence[str], held: Ints, *, are_kinds: bool) -> None:
         self._are_kinds = are_kinds
-        values = np.where(held <= OTHER_NUMBER, 1, np.maximum(held, 0))
         # Totals are odd too, but they are dealt with as such.
         self._places = sorted(set(range(len(names))).difference(*find_subtotals(names, held)))
-        self._by_numbers = _points_of_numbers(held, values.astype(float), are_kinds).tolist()
+        self._by_numbers = _Numbers(held, are_kinds).points().tolist()
         self._by_name = cache(_Names(names).points)
 
     def odd_columns(self, *, is_wary: bool) -> set[int]:
@@ -87,8 +86,9 @@ class Oddities:
             if points + _FAINT + (wariness if is_next else min(wariness, 0)) >= _ENOUGH:
                 reach = step + 1
         edge = places[:reach]
-        is_unlike = [self._by_name(place) > 0 for place in edge]
-        return edge if not any(is_unlike[-1:]) else [p for p in edge if self._points(p, _CLEAR) > 0]
+        if wariness > 0 or not edge or self._by_name(edge[-1]) <= 0:
+            return edge
+        return [place for place in edge if self._points(place, _CLEAR) > 0]
 
 
 class _Names:
@@ -150,46 +150,73 @@ def _ruling_family(spellings: Sequence[str]) -> tuple[str, bool]:
     return (family, is_pure) if is_ruling else ("", False)
 
 
-def _points_of_numbers(held: Ints, values: np.ndarray, are_kinds: bool) -> Ints:
-    """Give each line the points of the strongest sign in its numbers."""
-    cells = values.shape[1]
-    low, high, mean = values.min(axis=1), values.max(axis=1), values.mean(axis=1)
-    uncounted = (held <= OTHER_NUMBER).sum(axis=1)
-    is_whole = uncounted == 0
-    is_sparse = (values == 0).mean() >= _SPARSE_SHARE
-    is_presence = np.median(high) <= 1 and (high > 1).sum() <= _EDGE_LINES < len(high)
-    dispersion = values.var(axis=1) / np.where(mean > 0, mean, np.nan)
-    is_clumped = (dispersion > _CLUMPED).sum() > (dispersion <= _CLUMPED).sum()
-    is_even = dispersion < min(_EVEN, 1 - np.sqrt(2 / cells))  # by its standard error, at least
-    is_even &= is_whole & (high.max() > 1) & (cells >= _CELLS_FOR_PATTERN)
-    is_steady = (low >= _RARE) & (values.std(axis=1) < _STEADY * mean)
-    is_huge = low >= max(_HUGE, _GAP * np.sort(high)[-_EDGE_LINES:][0])
-    is_huge &= cells >= (_EDGE_LINES if len(values) > _CELLS_FOR_HINT else _CELLS_FOR_PATTERN)
-    is_round = (values % ROUND_STEP == 0).all(axis=1) & (
-        (values > 0).sum(axis=1) >= _CELLS_FOR_HINT
-    )
-    is_never_rare = (low >= _RARE) & (cells >= _CELLS_FOR_PATTERN)
-    if are_kinds:  # a dominant kind may be so too, but anywhere
-        is_never_rare[1:-1] = False
-        is_never_rare &= is_sparse and cells >= _CELLS_FOR_ABSENCE
-    signs = {
-        _SURE: [
-            (uncounted > max(cells / 3, 1)) & ((uncounted == 0).mean() > 0.5),
-            _are_laid_out(held, values) & is_whole & (high.max() > 1),
-            is_round & (is_round.mean() < 0.5) & ((values > 0).sum(axis=1) >= _CELLS_FOR_PATTERN),
-        ],
-        _STRONG: [is_steady & is_sparse & (cells >= _CELLS_FOR_PATTERN)],
-        _CLEAR: [
-            is_steady & (cells >= _CELLS_FOR_HINT) & (is_sparse or not are_kinds),
-            is_huge,
-            is_even & is_clumped,
-            is_round,
-            (high > 1) & is_presence & (cells >= _CELLS_FOR_HINT),
-            is_never_rare,
-        ],
-        _FAINT: [is_even, low >= _RARE, (low > 0) & is_sparse & (cells >= _CELLS_FOR_HINT)],
-    }
-    return np.select([np.logical_or.reduce(found) for found in signs.values()], list(signs))
+class _Numbers:
+    """The signs in the numbers of each line. Each marks the lines that show it."""
+
+    def __init__(self, held: Ints, are_kinds: bool) -> None:
+        self._held, self._are_kinds = held, are_kinds
+        # A fraction or a mark shows presence.
+        self._values = values = np.where(held <= OTHER_NUMBER, 1.0, np.maximum(held, 0))
+        self._lines, self._cells = values.shape
+        self._low, self._high = values.min(axis=1), values.max(axis=1)
+        self._uncounted = (held <= OTHER_NUMBER).sum(axis=1)
+        self._is_sparse = (values == 0).mean() >= _SPARSE_SHARE
+        #: Where the numbers are counts at all, and not presence.
+        self._are_counts = (self._uncounted == 0) & (self._high.max() > 1)
+
+    def points(self) -> Ints:
+        """Give each line the points of its strongest sign."""
+        is_even, is_clumped = self._scatter()
+        is_laid_out = _are_laid_out(self._held, self._values) & self._are_counts
+        is_never_zero = (self._low > 0) & self._is_sparse & (self._cells >= _CELLS_FOR_HINT)
+        signs = {
+            _SURE: self._are_measured() | is_laid_out | self._are_round(_CELLS_FOR_PATTERN),
+            _STRONG: self._are_steady() & self._is_sparse,
+            _CLEAR: self._are_too_large()
+            | (is_even & is_clumped)
+            | self._are_round(_CELLS_FOR_HINT),
+            _FAINT: is_even | is_never_zero | (self._low >= _RARE),
+        }
+        return np.select(list(signs.values()), list(signs))
+
+    def _are_measured(self) -> Mask:
+        """Fractions or texts, where most lines have none."""
+        return (self._uncounted > max(self._cells / 3, 1)) & ((self._uncounted == 0).mean() > 0.5)
+
+    def _are_round(self, least: int) -> Mask:
+        is_round = (self._values % ROUND_STEP == 0).all(axis=1)
+        is_round &= (self._values > 0).sum(axis=1) >= least
+        return is_round & (is_round.mean() < 0.5)
+
+    def _scatter(self) -> tuple[Mask, bool]:
+        """Mark the lines that scatter less than counts can, and say whether most scatter more."""
+        mean = self._values.mean(axis=1)
+        dispersion = self._values.var(axis=1) / np.where(mean > 0, mean, np.nan)
+        is_even = dispersion < min(_EVEN, 1 - np.sqrt(2 / self._cells))  # by a standard error
+        is_clumped = (dispersion > _CLUMPED).sum() > (dispersion <= _CLUMPED).sum()
+        return is_even & self._are_counts & (self._cells >= _CELLS_FOR_PATTERN), is_clumped
+
+    def _are_steady(self) -> Mask:
+        if self._cells < _CELLS_FOR_HINT:
+            return np.zeros(self._lines, bool)
+        least, share = _STEADY if self._cells >= _CELLS_FOR_PATTERN else _STEADY_IN_FEW
+        return (self._low >= least) & (self._values.std(axis=1) < share * self._values.mean(axis=1))
+
+    def _are_too_large(self) -> Mask:
+        """Far above nearly all others, above 1 among presences, or with no rare kind."""
+        middle = np.sort(self._values, axis=1)[:, (self._cells - 1) // 2]
+        found = middle >= max(_HUGE, _GAP * np.sort(self._high)[-_EDGE_LINES:][0])
+        if self._cells < _CELLS_FOR_HINT:
+            return found & (self._cells > 2 and self._lines > _CELLS_FOR_HINT)
+        if (self._high > 1).sum() <= min(_EDGE_LINES, self._lines // 2) < self._lines - 2:
+            found |= self._high > 1
+        is_never_rare = self._low >= _RARE
+        if not self._are_kinds:
+            return (
+                found | self._are_steady() | (is_never_rare & (self._cells >= _CELLS_FOR_PATTERN))
+            )
+        is_never_rare[1:-1] = False  # as a dominant kind may be too
+        return found | (is_never_rare & self._is_sparse & (self._cells >= _CELLS_FOR_ABSENCE))
 
 
 def _are_laid_out(held: Ints, values: np.ndarray) -> Mask:

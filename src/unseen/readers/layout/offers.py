@@ -15,7 +15,6 @@ from unseen.readers.layout.oddities import Oddities
 from unseen.readers.layout.roles import (
     WIDEST_RECORDS,
     Roles,
-    are_abundances,
     count_columns,
     is_serial,
     longest_run,
@@ -218,7 +217,7 @@ def _weighings(grid: Grid, kind: list[int], weights: list[int]) -> list[Reading]
         return counted or unweighted
     missing = (grid.numbers[:, weights[0]] < 0).mean()
     is_named = mentions_count(grid.names[weights[0]])
-    is_likely = is_named or (len(weights) == 1 and are_abundances(grid, weights[0]))
+    is_likely = is_named or (len(weights) == 1 and grid.numbers[:, weights[0]].min() <= 1)
     if missing > _MOST_MISSING_WEIGHTS or not is_likely:
         return unweighted + counted
     return counted + unweighted * bool(missing or not named)

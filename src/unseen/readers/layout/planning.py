@@ -21,8 +21,8 @@ from unseen.readers.wording import listed
 
 # If more of the rows than this are odd, it is not they that differ from the rest.
 _MOST_MEASURED_SHARE = 0.6
-# If so many numbers are nearly all round, they were estimated.
-_CELLS_FOR_COVER, _ROUND_SHARE = 20, 0.8
+# If so many numbers are nearly all round, and none is above 100%, they were estimated.
+_CELLS_FOR_COVER, _ROUND_SHARE, _FULL_COVER = 20, 0.8, 100
 
 
 def find_plan(grid: Grid, options: Options) -> Plan:
@@ -91,42 +91,56 @@ def _histogram(grid: Grid, options: Options) -> Histogram:
 
 
 def _doubt_counts(grid: Grid, plan: Records | Matrix, options: Options) -> None:
-    """Ask about subtotals, rows of measurements and cover, even where the columns are settled."""
+    """Ask about lines that are no kinds and numbers that are no counts, in settled columns."""
     labels = grid.labels(plan.labels[-1]) if plan.labels else []
     rows = [row for row, label in enumerate(labels) if label not in grid.ignored_rows]
-    if not (rows and (counts := plan.counts)):
+    if not (rows and plan.counts):
         return
-    labels, held = [labels[row] for row in rows], grid.numbers[rows][:, counts]
+    labels, held = [labels[row] for row in rows], grid.numbers[rows][:, plan.counts]
     held = np.where(held < MISSING, 1, held) if options.reads_presence else held
-    are_kinds = isinstance(plan, Matrix) and plan.samples == "columns"
-    if are_kinds and len(counts) > 1 and not grid.repeats(*plan.labels):
-        odd = Oddities(labels, held, are_kinds=True).odd_rows()
-        has_units = odd == [0] and (held[0] >= held).all()  # as iNEXT has them
-        others = [{"as_": "incidence", "units": "first"}] * bool(has_units)
-        if 0 < len(odd) <= _MOST_MEASURED_SHARE * len(rows):
-            _offer_to_ignore("may be no kinds", [labels[row] for row in odd], options, *others)
-    subtotals = _subtotals(labels, held)
-    if len(subtotals) > 1 and len(grid.table.head.lines) >= head_height(grid.width):
-        raise InputError(
-            f"{grid.table.name}: some rows are sums of their neighbours, such as "
-            f"{listed(subtotals[:3])}. Remove them all, or leave them out with --where; or, if "
-            "they are kinds like the others, add --as counts."
-        )
-    if grid.header:
-        subtotals += _subtotals([grid.names[column] for column in counts], held.T)
-    if subtotals:
-        _offer_to_ignore("are sums of their neighbours", subtotals, options)
+    _doubt_sums(grid, plan, labels, held, options)
+    has_kinds_in_rows = isinstance(plan, Matrix) and plan.samples == "columns" and plan.counts[1:]
+    if has_kinds_in_rows and not grid.repeats(*plan.labels):
+        _doubt_measured_rows(labels, held, options)
     filled = held[held > 1]
-    is_round = len(filled) >= _CELLS_FOR_COVER and (filled % ROUND_STEP == 0).mean() >= _ROUND_SHARE
-    if is_round and filled.max() <= 100 and options.as_ is None:
+    may_be_cover = len(filled) >= _CELLS_FOR_COVER and filled.max() <= _FULL_COVER
+    if may_be_cover and options.as_ is None and (filled % ROUND_STEP == 0).mean() >= _ROUND_SHARE:
         doubt = "its numbers are round, as estimates of cover are."
         raise Doubt(doubt, [{"as_": "incidence"}, {"as_": "counts"}])
 
 
-def _subtotals(names: list[str], held: Ints) -> list[str]:
-    return [*dict.fromkeys(names[line] for line in find_subtotals(names, held)[0])]
+def _doubt_sums(
+    grid: Grid, plan: Records | Matrix, labels: list[str], held: Ints, options: Options
+) -> None:
+    subtotals, totals = find_subtotals(labels, held)
+    if isinstance(plan, Matrix) and len(plan.labels) == 1:
+        counted = set(np.flatnonzero(held.max(axis=1) > 0).tolist()) - totals
+        if any(not labels[row] for row in counted):
+            _offer_to_ignore("some rows have no name, and may be sums.", [""], options)
+    # A long table's rows without a kind are skipped anyway.
+    names = [*dict.fromkeys(labels[row] for row in subtotals if labels[row])]
+    if len(names) > 1 and len(grid.table.head.lines) >= head_height(grid.width):
+        raise InputError(
+            f"{grid.table.name}: some rows are sums of their neighbours, such as "
+            f"{listed(names[:3])}. Remove them all, or leave them out with --where; or, if "
+            "they are kinds like the others, add --as counts."
+        )
+    if grid.header:
+        header = [grid.names[column] for column in plan.counts]
+        names += [header[place] for place in find_subtotals(header, held.T)[0]]
+    if names:
+        _offer_to_ignore(f"these are sums of their neighbours: {listed(names)}.", names, options)
 
 
-def _offer_to_ignore(why: str, names: list[str], options: Options, *others: Reading) -> NoReturn:
+def _doubt_measured_rows(labels: list[str], held: Ints, options: Options) -> None:
+    odd = Oddities(labels, held, are_kinds=True).odd_rows()
+    if 0 < len(odd) <= _MOST_MEASURED_SHARE * len(labels):
+        names = [labels[row] for row in odd]
+        has_units = odd == [0] and (held[0] >= held).all()  # as iNEXT has them
+        others = [{"as_": "incidence", "units": "first"}] * bool(has_units)
+        _offer_to_ignore(f"these may be no kinds: {listed(names)}.", names, options, *others)
+
+
+def _offer_to_ignore(doubt: str, names: list[str], options: Options, *others: Reading) -> NoReturn:
     ignored = {"ignore": [*as_names(options.ignore), *names]}
-    raise Doubt(f"these {why}: {listed(names)}.", [ignored, *others, {"as_": "counts"}])
+    raise Doubt(doubt, [ignored, *others, {"as_": "counts"}])

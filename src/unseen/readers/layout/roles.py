@@ -31,13 +31,15 @@ from unseen.readers.options import Options, as_names
 _CORNER_COLUMNS = 3
 # A column with fewer fractions than this, or a lower share, holds counts and a slip.
 _LEAST_FRACTIONS, _LEAST_FRACTION_SHARE = 2, 0.2
-_CONVINCING_SERIAL_NUMBERS = 4
+# So many numbers are not serial, or all even, by chance.
+_CONVINCING_ROWS = 4
 # With more columns of numbers than this, one that is called "n" is a kind or a sample.
 _WIDEST_LIST = 10
 #: Records have fewer columns than this, so only these are searched for kinds, weights and samples.
 WIDEST_RECORDS = 300
-# Of abundances this share or more is rare, unless they were sorted and cut.
-_RARE, _RARE_SHARE = 3, 0.1
+# Of abundances the first share or more is rare, unless they were sorted and cut. The second is
+# enough to offer a column as the weight.
+_RARE, _RARE_SHARE, _POSSIBLE_RARE_SHARE = 3, 0.3, 0.1
 # So many numbers show how they are spread, and so many that they were sorted.
 _ROWS_FOR_SPREAD, _ROWS_FOR_RANKING = 8, 20
 # Scores, classes and months go no higher than this.
@@ -101,10 +103,10 @@ def weight_columns(grid: Grid, counts: list[int]) -> list[int]:
         column
         for column in filled
         if not (is_measure(grid.names[column]) or says(grid.names[column], SAMPLES | KINDS))
-        and not is_serial(grid, column)
+        and not (_is_rising if len(counts) > 1 else is_serial)(grid, column)
     ]
     hinted = [column for column in others if mentions_count(grid.names[column])]
-    skewed = [column for column in others if are_abundances(grid, column)]
+    skewed = [column for column in others if are_abundances(grid, column, _POSSIBLE_RARE_SHARE)]
     ranked = (
         named
         + [c for c in hinted if c in skewed]
@@ -119,17 +121,17 @@ def mentions_count(name: str) -> bool:
     return mentions(name, COUNTS | {"number", "num"}) or says(name, TOTALS)
 
 
-def are_abundances(grid: Grid, column: int) -> bool:
+def are_abundances(grid: Grid, column: int, rare_share: float = _RARE_SHARE) -> bool:
     """Whether numbers are spread as the counts of kinds are, and not as their traits."""
     held = grid.numbers[:, column]
     counts = held[held > 0]
-    has_rare = (held == 0).any() or (counts <= _RARE).sum() >= _RARE_SHARE * len(counts) > 0
-    if len(counts) < _ROWS_FOR_SPREAD:
-        return bool(has_rare and len(counts))
+    if not len(counts) or (len(counts) >= _CONVINCING_ROWS and np.gcd.reduce(counts) > 1):
+        return False
+    has_rare = (held[held >= 0] <= _RARE).mean() >= rare_share
     is_skewed = counts.max() > 2 * np.median(counts) or np.median(counts) == 1
     is_ranked = len(counts) >= _ROWS_FOR_RANKING and (np.diff(counts) <= 0).all() and is_skewed
-    is_scale = grid.header and counts.max() <= _TOP_OF_SCALE and not is_skewed
-    return bool(is_ranked or (has_rare and not is_scale and np.gcd.reduce(counts) == 1))
+    is_scale = len(counts) >= _ROWS_FOR_SPREAD and counts.max() <= _TOP_OF_SCALE and not is_skewed
+    return bool(is_ranked or (has_rare and not (is_scale and grid.header)))
 
 
 def with_genus(grid: Grid, column: int) -> list[int]:
@@ -144,7 +146,13 @@ def with_genus(grid: Grid, column: int) -> list[int]:
 def is_serial(grid: Grid, column: int) -> bool:
     """Whether a column numbers the rows."""
     values = grid.numbers[:, column]
-    return len(values) >= _CONVINCING_SERIAL_NUMBERS and bool((np.diff(values) == 1).all())
+    return len(values) >= _CONVINCING_ROWS and bool((np.diff(values) == 1).all())
+
+
+def _is_rising(grid: Grid, column: int) -> bool:
+    """Whether a column may number rows or plots."""
+    values = grid.numbers[:, column]
+    return len(values) >= _CONVINCING_ROWS and bool((np.diff(values) >= 0).all())
 
 
 def _names_rows(grid: Grid, other_labels: list[int]) -> bool:

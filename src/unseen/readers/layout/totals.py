@@ -141,7 +141,7 @@ def summary_lines(labels: Sequence[str], counts: Ints) -> set[int]:
     rows, columns = counts.nonzero()
     suspects = Suspects.of_entries(labels, rows, columns, counts[rows, columns], counts.shape[1])
     pairs = zip(suspects.places.tolist(), suspects.labels, strict=True)
-    named = {place for place, label in pairs if not label or _is_marked(label, role_of(label))}
+    named = {place for place, label in pairs if _is_marked(label, role_of(label))}
     return named.union(find_totals(suspects).places)
 
 
