@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from unseen.core import Sample
 
 _NOT_ON_SCREEN = "notes", "by", "design"
+_ENDINGS = "", "_low", "_high"
 
 confidence_option = click.option(
     "--confidence-level",
@@ -161,10 +162,9 @@ def for_screen(
 ) -> Table:
     """Return a table without these columns or blank ones, and with other `headings` for some."""
     headings["sample"] = "group" if report.are_groups(samples) else "sample"
-    shown = {
-        name: cells
-        for name, cells in table.columns.items()
-        if name not in (*hidden, *_NOT_ON_SCREEN) and not all(map(is_missing, cells))
-    }
+    blank = [name for name, cells in table.columns.items() if all(map(is_missing, cells))]
+    # The limits of a blank column say only that anything is possible.
+    hidden = [*hidden, *_NOT_ON_SCREEN, *(name + end for name in blank for end in _ENDINGS)]
+    shown = {name: cells for name, cells in table.columns.items() if name not in hidden}
     names = distinct_names(headings.get(name, name) for name in shown)
     return Table(dict(zip(names, shown.values(), strict=True)))

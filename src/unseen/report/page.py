@@ -148,6 +148,7 @@ def _environment() -> jinja2.Environment:
         modules, svg=svg, listed=listed, summary_table=summary_table, cell=_cell
     )
     environment.filters.update(amount=numbers.amount, capital=capital, csv_address=_csv_address)
+    environment.filters.update(any_known=lambda cells: not all(map(is_missing, cells)))
     environment.tests.update(known=lambda cell: not is_missing(cell))
     return environment
 

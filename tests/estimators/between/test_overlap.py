@@ -197,3 +197,13 @@ def test_chao_s_upper_limit_allows_for_samples_that_saw_little(rng):
     shares = (weights := (np.arange(500) + 25.0) ** -1.2) / weights.sum()
     highs = similarity(samples(rng.multinomial(100, shares, 40)), "chao-jaccard")["high"]
     assert np.mean(np.equal(highs, 1)) > 0.9  # all are of one population
+
+
+@pytest.mark.parametrize("index", ["morisita", "horn", "chao-jaccard"])
+def test_one_unit_of_incidence_gets_no_corrected_index(index):
+    units = {"one": TABLE[:1], "two": TABLE[:2], "three": TABLE[1:]}
+    result = similarity(
+        {name: Replicates(samples(rows)).to_incidence() for name, rows in units.items()}, index
+    )
+    assert np.isnan(result["value"]).tolist() == [True, True, False]
+    assert "one unit" in result.notes[0]

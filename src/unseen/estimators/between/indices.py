@@ -56,7 +56,7 @@ def _exact(value: Floats) -> Interval:
 def morisita(table: Compositions, z: float) -> Interval:
     """Return the same with no item matched with itself, which is unbiased (Morisita 1959)."""
     p, n, trials = table.shares, table.n, table.trials[table.row, 0]
-    p2 = p * p * (1 - 1 / table.counts) * trials / np.maximum(trials - 1, 1)
+    p2 = p * p * (1 - 1 / table.counts) * trials / (trials - 1)
     p3 = p2 * p * (1 - 2 / table.counts) * trials / np.maximum(trials - 2, 1)
     between, within, p_q2 = table.cross(p), table.total(p2), table.cross(p, p2)
     scale = within + within.T

@@ -30,7 +30,10 @@ SIMILARITY_INDICES: Mapping[str, _Index] = {
 _SPELLINGS = {"bray": "bray-curtis", "chao": "chao-jaccard", "dice": "sorensen"}
 
 _PLAIN_NOTE = "This index describes the samples as they are, so it has no interval."
-_NO_REPEATS_NOTE = "Two samples in which no kind repeats have no such index."
+_TOO_SMALL_NOTE = (
+    "This index cannot be estimated for a sample of one item or one unit, or where neither sample "
+    "repeats a kind."
+)
 
 
 def similarity(
@@ -98,6 +101,8 @@ def similarity(
     found = overlap.measure(measure)
     if corrected == "not":
         return overlap.to_pairs(found, [_PLAIN_NOTE], diagonal=1)
+    single = overlap.table.trials < 2
+    found = found.map(lambda part: np.where(single | single.T, np.nan, part))
     bias, margin = overlap.jackknife(measure, found.value)
     if corrected == "counts":
         found = found.plus(np.clip(found.value - bias - bias.T, 0, 1) - found.value)
@@ -108,5 +113,5 @@ def similarity(
         if corrected == "rarest":
             found = found._replace(high=np.maximum(found.high, overlap.filtered))
     if np.triu(np.isnan(found.value) & (overlap.table.n * overlap.table.n.T > 0), 1).any():
-        notes.append(_NO_REPEATS_NOTE)
+        notes.append(_TOO_SMALL_NOTE)
     return overlap.to_pairs(found, notes, diagonal=1)
