@@ -7,9 +7,9 @@ import sys
 import numpy as np
 from scipy import stats
 
-from benchmarks.inputs import SHARED
 from benchmarks.race import Race, process, unseen_command
-from unseen import Counts, Profile, sampling, simulation, theory
+from tests.estimators import peers
+from unseen import Counts, sampling, simulation, theory
 
 TRIALS = 10_000
 KINDS = 10_000
@@ -95,17 +95,14 @@ def part_races():
             },
             agree=near(0.15),
         )
-    reference = SHARED / "reference/samples.json"
-    if reference.exists():
-        rows = json.loads(reference.read_text())["metagenome_31mers"]["profile"]
-        kmers = Profile({int(times): kinds for times, kinds in rows.items()})
-        yield Race(
-            "thin, metagenome_31mers (603 million kinds)",
-            lambda: sampling.thin(kmers, 0.1, rng=rng),
-            remark=lambda _, seconds: "target: under 1 s" + " **missed**" * (seconds >= 1),
-        )
-        yield Race("subsample, the same", lambda: sampling.subsample(kmers, 10**8, rng=rng))
-        yield Race("split, the same", lambda: sampling.split(kmers, rng=rng))
+    kmers = peers.sample("metagenome_31mers")
+    yield Race(
+        "thin, metagenome_31mers (603 million kinds)",
+        lambda: sampling.thin(kmers, 0.1, rng=rng),
+        remark=lambda _, seconds: "target: under 1 s" + " **missed**" * (seconds >= 1),
+    )
+    yield Race("subsample, the same", lambda: sampling.subsample(kmers, 10**8, rng=rng))
+    yield Race("split, the same", lambda: sampling.split(kmers, rng=rng))
 
 
 def theory_races():

@@ -7,6 +7,7 @@ from functools import partial
 import unseen
 from benchmarks import inputs
 from benchmarks.race import Race, unseen_command
+from benchmarks.reads import write_shotgun
 
 
 def first_run(arguments, finished, _seconds):
@@ -22,6 +23,8 @@ def races():
     start = inputs.bible().read_bytes()[:100_000]
     text = inputs.made_once("genesis.txt", lambda to: to.write_bytes(start))
     packed = inputs.made_once("genesis.uns", lambda to: to.write_bytes(unseen.compress(start)))
+    model = inputs.made_once("genesis.arpa", lambda to: unseen.ngrams.train(text).save(to))
+    reads = inputs.made_once("reads_1k.fq", partial(write_shotgun, reads=1000, batch=1000))
     words = (text, "--as", "words")
     with tempfile.TemporaryDirectory() as folder:
         for name, *arguments in [
@@ -34,12 +37,19 @@ def races():
             ("backtest", *words),
             ("report", *words, "-o", f"{folder}/report.html"),
             ("compare", "--example", "spiders"),
+            ("overlap", text, inputs.bible(), "--as", "words"),
+            ("diversity", "--example", "spiders"),
+            ("profile --kmer=21", reads),
+            ("lm train", text),
+            ("lm score", model, text),
+            ("lm sample", model),
+            ("watch", text, "--no-follow", "--pattern", r"\w+", "--until", "10%"),
             ("simulate", "--population", "zipf"),
             ("predict", text),
             ("regret", "-k", 256, "-n", 10**6),
             ("compress", "-c", text),
             ("decompress", "-c", packed),
         ]:
-            command = (name, *arguments)
+            command = (*name.split(), *arguments)
             ours = partial(unseen_command, *command)
             yield Race(f"`unseen {name}`", ours, remark=partial(first_run, command))

@@ -1,6 +1,7 @@
 import json
 import math
 from decimal import Decimal, localcontext
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,8 +47,9 @@ def exactly(value):
 
 
 @pytest.fixture(scope="module")
-def reference(shared):
-    return json.loads((shared / "reference/regret.json").read_text())
+def reference():
+    """Regrets in bits, from high-precision arithmetic."""
+    return json.loads(Path(__file__).with_name("reference.json").read_text())
 
 
 def test_minimax_matches_the_reference(reference):

@@ -1,5 +1,4 @@
 import itertools
-import json
 import math
 
 import numpy as np
@@ -8,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from tests.estimators import peers
 from tests.sampling import naive
 from unseen import Counts, Incidence, InputError, Profile, sampling
 
@@ -62,9 +62,8 @@ def test_a_crowd_of_kinds_is_thinned_binomially(count):
     naive.assert_follows(each_count(thinned, 10**6), law)
 
 
-def test_the_metagenome_is_thinned_without_being_expanded(shared):
-    rows = json.loads((shared / "reference/samples.json").read_text())["metagenome_31mers"]
-    whole = Profile({int(times): kinds for times, kinds in rows["profile"].items()})
+def test_the_metagenome_is_thinned_without_being_expanded():
+    whole = peers.sample("metagenome_31mers")
     expected = whole.kinds @ (1 - 0.9**whole.times)
     for part in sampling.thin(whole, 0.1, rng=0), sampling.subsample(whole, whole.n // 10, rng=0):
         assert abs(part.distinct - expected) < 4 * math.sqrt(expected)
