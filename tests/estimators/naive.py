@@ -99,7 +99,7 @@ def mixture_kinds(profile, rates, origins, edges, families, windows):
                 counted = found[:length] * min(most_kinds / kinds, 1)
                 rival = special.xlogy(counted, counted / counted.sum()) - 1 - np.log1p(counted) / 2
                 fit = np.log(expected / totals) @ counted - rival.sum()
-                fit -= 2.5 * tail / math.sqrt(found[0] + 1)
+                fit -= 0.8 * tail / math.sqrt(found[0] + 1)
                 fit[totals[:, 0] < math.exp(-100)] = -np.inf
                 log_weights.append(fit + log_prior + math.log(prior.in_draws / len(shapes)))
                 populations.append(placed * kinds / totals)

@@ -35,7 +35,7 @@ def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
     curves = np.repeat(np.arange(3), len(coverages))
     farthest = min(model.size * _FARTHEST, model.largest_size)
     # The missing mass of a finite population drops to nothing with its last item.
-    first = np.unique(np.clip([1, *model.size * _FIRST_TRIED, farthest - 1, farthest], 1, farthest))
+    first = np.unique(np.clip([1, *_rounded(model.size * _FIRST_TRIED), farthest - 1, farthest], 1, farthest))
     masses = np.array(model.missing_mass_at(first))[curves]
     never = masses[:, -1] > targets[:, 0]
     sizes, masses = _brackets(np.broadcast_to(first, masses.shape), masses, targets)
@@ -45,7 +45,7 @@ def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
             break
         guess = _crossing(masses[wide], targets[wide])
         parts = np.hstack([guess + _BESIDE_GUESS, np.full_like(guess, 0.5)])
-        tried = sizes[wide, :1] * ratios[wide] ** np.sort(np.clip(parts, 0, 1))
+        tried = _rounded(sizes[wide, :1] * ratios[wide] ** np.sort(np.clip(parts, 0, 1)))
         found = np.reshape(model.missing_mass_at(tried.ravel()), (3, *tried.shape))
         found = found[curves[wide], np.arange(len(wide))]
         sizes[wide], masses[wide] = _brackets(
@@ -55,6 +55,11 @@ def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
         )
     crossings = sizes[:, 0] * (sizes[:, 1] / sizes[:, 0]) ** _crossing(masses, targets)[:, 0]
     return Interval(*np.where(never, np.inf, crossings).reshape(3, -1))
+
+
+def _rounded(sizes: Floats) -> Floats:
+    """Rarefying to a whole size takes half the work, and large ones lie close enough together."""
+    return np.where(sizes > 2 / _NARROW, np.rint(sizes), sizes)
 
 
 def _brackets(sizes: Floats, masses: Floats, targets: Floats) -> tuple[Floats, Floats]:

@@ -34,7 +34,7 @@ _WINDOWS = (
 # A few singletons cannot tell a tail's length, and its endless forms would swamp the mean. So a
 # model's prior falls as a power of the unseen kinds that it has for each singleton. The power is
 # this over the root of the singletons, and so fades as they grow many. Empirical.
-_TAIL_PENALTY = 2.5
+_TAIL_PENALTY = 0.8
 
 # A model that expects almost nothing in its window would be scaled up by rounding errors.
 _LEAST_LOG_TOTAL = -100

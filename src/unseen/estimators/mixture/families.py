@@ -82,7 +82,7 @@ FAMILIES = {
     _two_levels: Prior(1, 1),
     # True reads and their errors, or regulars and passers-by. It can explain any spare singletons,
     # so it must not win without a clear gap.
-    _peak_and_strays: Prior(0.5, 0.5),
+    _peak_and_strays: Prior(0.05, 0.05),
 }
 
 
