@@ -1,5 +1,6 @@
 """Small closed populations, whose tail ends where no sample can show it."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,7 +12,7 @@ from unseen.estimators.classical import chao
 from unseen.estimators.survey import Survey
 
 _TRIALS = 400
-_ITEMS_PER_KIND = (0.3, 1, 2, 4, 10, 30)
+_ITEMS_PER_KIND = (0.05, 0.3, 1, 2, 4, 10, 30)
 
 
 def figures(half: str) -> Iterator[Figure]:
@@ -22,7 +23,7 @@ def figures(half: str) -> Iterator[Figure]:
         shapes = {f"Zipf {power}": ranks ** -float(power) for power in powers}
         shapes["a few common kinds"] = np.where(ranks <= 3, kinds, 1.0)
         for name, weights in shapes.items():
-            for n in (round(kinds * each) for each in _ITEMS_PER_KIND):
+            for n in (math.ceil(kinds * each) for each in _ITEMS_PER_KIND):
                 samples = rng.multinomial(n, weights / weights.sum(), _TRIALS)
                 too_high = [_at_least(Profile.from_counts(counts)) > kinds for counts in samples]
                 shares[f"{name} on {kinds:,} at {n:,}"] = np.mean(too_high)

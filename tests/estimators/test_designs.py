@@ -333,3 +333,11 @@ def test_a_part_that_has_every_key_holds_their_number_in_its_interval():
     rng = np.random.default_rng(13)
     for counts in rng.multivariate_hypergeometric([100] * 1000, 10_000, size=5):
         assert inside(estimators.richness(Profile.from_counts(counts), population_size=10**5), 1000)
+
+
+def test_at_least_holds_in_a_sparse_sample_of_an_even_population():
+    rng = np.random.default_rng(14)
+    counts = (np.unique(rng.integers(10**6, size=10**4), return_counts=True)[1] for _ in range(600))
+    surveys = (Survey(Profile.from_counts(one)) for one in counts)
+    lows = [s.distinct + chao.least_unseen_kinds(s, 1.959964) for s in surveys]
+    assert np.mean(np.greater(lows, 10**6)) <= 0.035

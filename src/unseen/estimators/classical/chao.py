@@ -38,9 +38,11 @@ def least_unseen_kinds(survey: Survey, z: float) -> int:
     """
     f1, f2 = survey.first(2)
     # A Poisson count's root has the deviation 1/2. Three errors seldom all go one way, so each
-    # takes only a part of z: enough for the worst population of the accuracy study.
+    # takes only a part of z. In a sparse sample, nearly all the error is that of the doubletons.
     each = z * 2 / 3
-    few, many = max(math.sqrt(f1) - each / 2, 0) ** 2, (math.sqrt(f2 + 1) + each / 2) ** 2
+    of_doubletons = max(each, z * math.sqrt(f1 / (f1 + 4 * f2 + 1)))
+    few = max(math.sqrt(f1) - each / 2, 0) ** 2
+    many = (math.sqrt(f2 + 1) + of_doubletons / 2) ** 2
     bound = (survey.size - 1) / survey.size * few**2 / (2 * many)
     return math.floor(max(math.sqrt(bound) - each / 2, 0) ** 2)
 
