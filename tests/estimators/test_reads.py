@@ -14,9 +14,9 @@ def genome():
 
 @pytest.mark.parametrize("draw", [shotgun(5000, 100, 0.01), uneven(5000, 200, 1000, 2)])
 def test_forecasts_from_a_tenth_of_the_reads_hold(draw):
-    held, ratios, _ = np.transpose([row for seed in range(4) for row in trial(draw, seed)])
-    assert held.sum() >= 7
-    assert np.median(ratios) == pytest.approx(1, abs=0.25)
+    pairs = [pair for seed in range(4) for pair in trial(draw, seed)]
+    assert sum(new.low <= truth <= new.high for truth, new in pairs) >= 7
+    assert np.median([new.value / truth for truth, new in pairs]) == pytest.approx(1, abs=0.25)
 
 
 def test_errors_are_not_forecast_to_come_again(genome):

@@ -82,3 +82,10 @@ def test_sorted_text_is_a_bag_and_says_so(text, files, collation):
     missing = estimators.missing_mass(sample)
     assert missing.value == sample.profile[1] / N
     assert "--order sequence" in missing.notes[0]
+
+
+@pytest.mark.parametrize("files", [2, 3])
+def test_sorted_files_of_even_kinds_are_not_a_log_of_visits(files):
+    rng = np.random.default_rng(5)
+    items = np.concatenate([np.sort(rng.integers(1500, size=6000 // files)) for _ in range(files)])
+    assert estimators.diagnose(count(items, ordered=True)).sorted

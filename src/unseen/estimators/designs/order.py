@@ -26,8 +26,11 @@ _DRIFT_ALLOWANCE = 1.3
 _SORTED_SHARE = 0.5
 # Sorted words that come back have runs over twice as long as the others; visits, under 1.2 times.
 _LONGER_RUNS = 1.5
-# A smaller share of kinds that come back may be stray lines in a sorted file.
-_LEAST_RETURNING = 0.02
+# A smaller share or number of kinds that come back may be stray lines in a sorted file.
+_LEAST_RETURNING, _FEWEST_RETURNING = 0.02, 15
+# Two to five equal files have a length among these slices, give or take a few. Over this share of
+# the kinds that come back do so after one such length; of visits, about a tenth at most.
+_FILE_SLICES, _FILE_JITTER, _AT_ONE_LENGTH = slice(20, 100), 7, 1 / 3
 
 # Bursts must pass chance by this many deviations, and as many kinds. That finds them in nearly
 # every text of 3,000 words, and in under one shuffled text in a thousand.
@@ -69,16 +72,20 @@ def _repeats_by_chance(survey: Survey) -> float:
 def _runs_are_visits(survey: Survey, spans: Spans) -> bool:
     """Tell a log of visits from sorted files that were joined. In both, some kinds come back.
 
-    In sorted files those are the common kinds, whose runs are longer. All visits are alike.
+    In sorted files those are the common kinds, whose runs are longer, and they come back after the
+    length of a file. Visits are all alike, and come back at any time.
     """
     slices = np.arange(Spans.SLICES)
-    items_between = (slices - slices[:, None] - 1) * (survey.n / Spans.SLICES)
-    came_back = items_between * spans.kinds > spans.items
+    distances = slices - slices[:, None]
+    came_back = (distances - 1) * (survey.n / Spans.SLICES) * spans.kinds > spans.items
     kinds, items = float(spans.kinds[came_back].sum()), float(spans.items[came_back].sum())
     other_kinds, other_items = survey.distinct - kinds, survey.n - items
     # Two visits in a row by one kind look like one run.
     runs = (survey.n - spans.repeats) / (1 - _repeats_by_chance(survey) / survey.n) - other_kinds
-    if kinds < _LEAST_RETURNING * survey.distinct:
+    if kinds < max(_LEAST_RETURNING * survey.distinct, _FEWEST_RETURNING):
+        return False
+    by_distance = np.bincount(distances[came_back], spans.kinds[came_back], Spans.SLICES)
+    if np.convolve(by_distance[_FILE_SLICES], np.ones(_FILE_JITTER)).max() > _AT_ONE_LENGTH * kinds:
         return False
     return items * other_kinds <= _LONGER_RUNS * runs * other_items
 
