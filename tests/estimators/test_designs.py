@@ -341,3 +341,9 @@ def test_at_least_holds_in_a_sparse_sample_of_an_even_population():
     surveys = (Survey(Profile.from_counts(one)) for one in counts)
     lows = [s.distinct + chao.least_unseen_kinds(s, 1.959964) for s in surveys]
     assert np.mean(np.greater(lows, 10**6)) <= 0.035
+
+
+def test_at_least_holds_in_a_table_whose_keys_have_equal_rows():
+    parts = np.random.default_rng(15).multivariate_hypergeometric([50] * 5000, 25_000, size=40)
+    samples = map(Profile.from_counts, parts)
+    assert sum(estimators.richness(s, population_size=250_000).low > 5000 for s in samples) <= 2

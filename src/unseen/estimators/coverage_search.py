@@ -35,7 +35,9 @@ def sizes_for(model: GrowthModel, coverages: Floats) -> Interval:
     curves = np.repeat(np.arange(3), len(coverages))
     farthest = min(model.size * _FARTHEST, model.largest_size)
     # The missing mass of a finite population drops to nothing with its last item.
-    first = np.unique(np.clip([1, *_rounded(model.size * _FIRST_TRIED), farthest - 1, farthest], 1, farthest))
+    first = np.unique(
+        np.clip([1, *_rounded(model.size * _FIRST_TRIED), farthest - 1, farthest], 1, farthest)
+    )
     masses = np.array(model.missing_mass_at(first))[curves]
     never = masses[:, -1] > targets[:, 0]
     sizes, masses = _brackets(np.broadcast_to(first, masses.shape), masses, targets)

@@ -117,9 +117,9 @@ class Finite(GrowthModel):
         low = min(copies.nearest(0, self.z + _LOW_ALLOWANCE), value)
         high = max(copies.nearest(max(self._as_draws.high, value), self.z), value)
         # The unseen kinds are a count, with noise of their own.
-        below = math.hypot(value - low, low - around_count(low, 0, self.z).low)
+        fewest = math.floor(around_count(low, 0, self.z).low)
         above = math.hypot(high - value, around_count(value, 0, self.z).high - value)
-        unseen = Interval(value, math.floor(value - below), value + above)
+        unseen = Interval(value, fewest, value + above)
         return within_reach(unseen, self.survey, np.array(self.rest))
 
     def _guess(self) -> float:
