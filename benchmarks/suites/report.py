@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.inputs import bible, made_once
+from benchmarks.inputs import SHARED, bible, made_once
 from benchmarks.race import Race, process, unseen_command
 from unseen import datasets, estimators, plot, sampling, simulation
 
-_STUDIES = Path(__file__).parents[3] / "shared" / "studies"
+_STUDIES = SHARED / "studies"
 _BARE_PLOT = (
     "import sys; from matplotlib.figure import Figure; "
     "figure = Figure(); figure.add_subplot().plot(range(40)); figure.savefig(sys.argv[1], dpi=300)"

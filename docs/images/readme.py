@@ -4,11 +4,12 @@ from pathlib import Path
 
 from unseen import datasets, plot, simulation
 
+alice = simulation.backtest(datasets.load("alice"), 0.1)
 figure = plot.panels(
     lambda draw, ax: draw(ax=ax),
     [
         lambda ax: plot.accumulation(datasets.load("spiders"), ax=ax),
-        lambda ax: plot.backtest(simulation.backtest(datasets.load("alice"), 0.1), ax=ax),
+        lambda ax: plot.backtest(alice, words=("words", "words"), ax=ax),
     ],
 )
 titles = "What would more sampling find?", "Alice in Wonderland, forecast from a tenth"

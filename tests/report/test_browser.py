@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from matplotlib import image
 
-from tests.report.studies import groups, site
-from unseen import Profile, datasets, estimators, plot, report
+from tests.report.studies import SPECIES, groups, site
+from unseen import Counts, Profile, datasets, estimators, plot, report
 from unseen.report import numbers
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"> $a_b$ {{ 7 * 7 }}"
@@ -21,6 +21,8 @@ SIXTY = {
     name: site(100 + 5 * number, 12 if name in TINY else 1000 + number, number)
     for number, name in enumerate(["Forêt", *(f"site {number}" for number in range(1, 60))])
 }
+# So many singletons leave this site's richness at the common coverage very uncertain.
+SIXTY["site 20"] = Counts(dict(enumerate([1] * 60 + [2] * 2 + [50] * 18)), origin=SPECIES)
 SPIDERS = datasets.load("spiders")
 STUDY = groups({"meadow": 300, "marsh": 20, "=heath": 20}, plots=5)
 
@@ -126,6 +128,7 @@ def test_one_huge_interval_does_not_flatten_the_comparison(visit):
     values = page.locator("#compared td[data-label=species]").evaluate_all(
         "all => all.map(one => Number(one.dataset.value))"
     )
+    assert estimators.compare(SIXTY)["high"][20] > 3 * max(values)
     assert max(values) / 2 < max(int(tick) for tick in ticks if tick.isdigit()) < 2 * max(values)
 
 

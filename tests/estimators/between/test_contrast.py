@@ -252,3 +252,15 @@ def test_any_groups_give_a_consistent_result_or_a_reason(first, second, level, b
         else:
             assert 0 <= row["low"] <= row["ratio"] <= row["high"]
             assert (row["p_value"] < 0.05) == (not row["low"] <= 1 <= row["high"])
+
+
+def test_empty_traps_count_as_effort():
+    def traps(caught, empty):
+        catches = [{f"kind {trap}": 1, "ant": 1} for trap in range(caught)]
+        return Replicates(catches + [{}] * empty).to_incidence()
+
+    [row] = contrast({"busy": traps(20, 0), "quiet": traps(5, 15)}, q=0, equal="effort")
+    assert (row["first_value"], row["second_value"]) == pytest.approx((21, 6))
+    assert (row["p_value"] < 0.05, row["notes"]) == (True, "")
+    [row] = contrast({"busy": traps(4, 0), "quiet": traps(5, 15)}, q=0, equal="effort")
+    assert "Left out, as empty" in row["notes"]

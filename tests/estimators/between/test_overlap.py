@@ -206,4 +206,4 @@ def test_one_unit_of_incidence_gets_no_corrected_index(index):
         {name: Replicates(samples(rows)).to_incidence() for name, rows in units.items()}, index
     )
     assert np.isnan(result["value"]).tolist() == [True, True, False]
-    assert "one unit" in result.notes[0]
+    assert "size 1" in result.notes[0]

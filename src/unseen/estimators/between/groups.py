@@ -49,7 +49,6 @@ class Group:
         self.notes: list[str] = []
         self._pools: dict[tuple[int, bool], Pools] = {}
         self.blocks = self._blocks_of(replicates, block)
-        self.keep(self.sizes > 0, "empty")
 
     @property
     def sizes(self) -> Any:
@@ -72,13 +71,18 @@ class Group:
         self._table = self._table[np.flatnonzero(kept)]
         self._pools.clear()
 
+    def copy(self) -> "Group":
+        """Return the same group, to be changed for one pair only."""
+        made = copy.copy(self)
+        made.notes, made._pools, made._table = list(self.notes), {}, self._table.copy()
+        return made
+
     def thinned(self, depth: float, lowest_count: int) -> "Group":
         """Keep items at random and cut the rare kinds, so that a mean replicate has `depth`."""
         counts = self._table.data
         rate = _rate_for(counts, depth * len(self.blocks), lowest_count)
         counts = np.random.default_rng(self._seed).binomial(counts, rate)
-        made = copy.copy(self)
-        made.notes, made._pools, made._table = list(self.notes), {}, self._table.copy()
+        made = self.copy()
         made._table.data = counts * (counts >= lowest_count)
         made._table.eliminate_zeros()
         made.keep(made.sizes > 0, "empty after the filter")

@@ -31,8 +31,8 @@ _SPELLINGS = {"bray": "bray-curtis", "chao": "chao-jaccard", "dice": "sorensen"}
 
 _PLAIN_NOTE = "This index describes the samples as they are, so it has no interval."
 _TOO_SMALL_NOTE = (
-    "This index cannot be estimated for a sample of one item or one unit, or where neither sample "
-    "repeats a kind."
+    "This index cannot be estimated for a sample of size 1, or where neither sample has kinds "
+    "that repeat."
 )
 
 

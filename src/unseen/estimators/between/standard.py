@@ -65,13 +65,21 @@ class Standard:
         return cls("items", size, False, items) if by_effort else cls(equal, coverage, False, items)
 
     def match(self, first: Group, second: Group, pooled: bool) -> tuple[Group, Group]:
+        """Return two groups as they can be compared with each other."""
+        if self.is_incidence and not _can_pool_empty_units(first, second):
+            first, second = first.copy(), second.copy()
+            for side in first, second:
+                side.keep(side.sizes > 0, "empty")
+        elif self.lowest_count > 1 and first.blocks and second.blocks:
+            return self._at_one_depth(first, second, pooled)
+        return first, second
+
+    def _at_one_depth(self, first: Group, second: Group, pooled: bool) -> tuple[Group, Group]:
         """Give two filtered groups one depth and one filter.
 
         A deep replicate keeps kinds that a shallow one loses to the filter, and would still show
         them as singletons when rarefied.
         """
-        if self.lowest_count == 1 or not (first.blocks and second.blocks):
-            return first, second
         depth = min(side.sizes.mean() for side in (first, second))
         first, second = (side.thinned(depth, self.lowest_count) for side in (first, second))
         for side in first, second:
@@ -80,6 +88,9 @@ class Standard:
 
     def screen(self, group: Group, pooled: bool) -> None:
         """Leave out the replicates that cannot be brought to this standard."""
+        if pooled and self.is_incidence:
+            return  # an empty unit is effort that found nothing
+        group.keep(group.sizes > 0, "empty")
         if pooled or self.target is None:
             group.drop_tiny()
         elif group.blocks:
@@ -116,6 +127,12 @@ class Standard:
         if self.equal == "coverage":
             return f"{as_percent(level) if level < 1 else 'full'} coverage"
         return f"{level:,.0f} {self.items}"
+
+
+def _can_pool_empty_units(*sides: Group) -> bool:
+    """Whether every pool would hold something, even without one of its members."""
+    members = min(len(set(side.blocks)) for side in sides)
+    return all((side.sizes == 0).sum() <= max(members - 2, 0) for side in sides)
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ _FILTERED_NOTE = (
     "of what the same filter would keep in further replicates, not of all that is there."
 )
 _NO_UNIQUES_NOTE = (
-    "No kind lies in one replicate only, as after a filter on prevalence or on total counts. "
+    "No kinds lie in one replicate only, as after a filter on prevalence or on total counts. "
     "So coverage, richness and forecasts cannot be estimated."
 )
 _TWO_REPLICATES_NOTE = "Two replicates say little of how replicates vary, so intervals are wide."
