@@ -12,7 +12,7 @@ import pytest
 from tests.readers.conftest import use_tiny_blocks
 from unseen.core import InputError, memory
 from unseen.readers import count_file, profile_file, read_samples
-from unseen.readers.build import group_by, grouped, labels, matrix
+from unseen.readers.build import group_by, grouped, labels, matrix, ranking
 from unseen.readers.formats import arrays, delimited, opening, parquet, table
 from unseen.readers.sources import files
 
@@ -246,3 +246,18 @@ def test_very_many_samples_lose_only_their_order(write, monkeypatch):
     unordered = count_file(path, column="user", by="day")
     assert (unordered, unordered["0"].positions) == (ordered, None)
     assert ordered["0"].positions is not None
+
+
+@pytest.mark.parametrize("pages", [1, 3, 1000])
+def test_spilled_kinds_are_ranked_as_those_in_memory(pages, monkeypatch):
+    monkeypatch.setattr(ranking, "_PAGE_ROWS", 7)
+    monkeypatch.setattr(ranking, "_MERGED_PAGES", pages)
+    rng = np.random.default_rng(pages)
+    kinds = np.stack([rng.integers(0, 3, 500), rng.zipf(2, 500), rng.permutation(500)])
+    parts = [
+        ranking.Part(*own, lambda rows, own=own: [*map(str, own[2, rows])])
+        for own in np.split(kinds, [0, 90, 100, 333], axis=1)
+    ]
+    tables = ranking.ranked(parts, has_spilled=True)
+    found = [(sample, -row["count"], int(row["label"])) for sample, t in tables for row in t]
+    assert found == sorted((sample, -count, first) for sample, count, first in kinds.T.tolist())

@@ -14,16 +14,6 @@ import pytest
 
 from unseen.core import InputError
 from unseen.readers import profile_file
-from unseen.readers.build.database import open_database
-
-GB = 10**9
-
-
-def test_an_unusable_temporary_folder_is_named(tmp_path, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
-    with pytest.raises(InputError, match=r"absent.*TMPDIR"), open_database(GB):
-        pass
-
 
 PAIRS = 1_500_000
 
@@ -59,7 +49,7 @@ def test_a_spilled_profile_is_exact(start, tmp_path):
 
 def test_spill_files_are_private_and_gone_after_ctrl_c(start, tmp_path):
     process = start("count", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    while not list(tmp_path.glob("*/spill/*")):
+    while not list(tmp_path.glob("*/kinds")):
         assert process.poll() is None
         time.sleep(0.005)
     assert [stat.S_IMODE(folder.stat().st_mode) for folder in tmp_path.iterdir()] == [0o700]

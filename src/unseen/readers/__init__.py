@@ -2,8 +2,8 @@
 
     sources --bytes--> formats --cells--> layout --a plan--> build --samples--> groups
 
-`api` and `listing` lead along it. `text` and `sequencing` count what is no table, and `frames`
-leaves the counting to a frame's own engine.
+Each step imports only those before it. `api` and `listing` lead along the path. `text` and
+`sequencing` count what is no table, and `frames` leaves the counting to a frame's own engine.
 """
 
 import lazy_loader

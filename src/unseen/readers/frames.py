@@ -83,14 +83,10 @@ def profile_frame(
 
 def with_series(frame: Any, series: Any) -> tuple[Any, str]:
     """Add a Series to a frame as one more column, and return that column's name too."""
-    table, column = (
-        nw.from_native(one, pass_through=True, allow_series=True) for one in (frame, series)
-    )
-    if not (
-        isinstance(table, nw.DataFrame)
-        and isinstance(column, nw.Series)
-        and len(column) == len(table)
-    ):
+    table = nw.from_native(frame, pass_through=True)
+    column = nw.from_native(series, pass_through=True, allow_series=True)
+    are_in_memory = isinstance(table, nw.DataFrame) and isinstance(column, nw.Series)
+    if not (are_in_memory and len(column) == len(table)):
         raise InputError("by takes the name of a column, or a Series as long as a frame in memory.")
     *_, name = distinct_names([*map(str, table.columns), str(column.name or "sample")])
     return table.with_columns(column.alias(name)).to_native(), name

@@ -122,8 +122,8 @@ def _counted(
         )
 
     def rank() -> Ranked:
-        limit = None if tallied.in_memory else memory_budget(options.memory_limit)
-        return ((name, table) for _, table in ranked(tallied.map(part), limit))
+        tables = ranked(tallied.map(part), has_spilled=not tallied.in_memory)
+        return ((name, table) for _, table in tables)
 
     return Counted(
         [name], origin, samples, rank, extent={"reads": tallied.reads} if tallied.reads else {}

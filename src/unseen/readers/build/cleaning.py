@@ -30,10 +30,8 @@ _NO_KINDS = "Left out {} of no kind, such as unclassified reads or higher taxa."
 _DITTOS = "Filled {} with the name above."
 _UNLABELLED = "Skipped {} with an empty cell."
 _NO_VALUES = "Took {} with no value (empty, NA or a dash) as 0."
-_NOTES = dict.fromkeys([_NOT_MATCHING, _NO_KINDS, _UNLABELLED], "row") | {
-    _DITTOS: "empty cell",
-    _NO_VALUES: "count",
-}
+#: What each note counts, unless it is rows.
+_COUNTED = {_DITTOS: "empty cell", _NO_VALUES: "count"}
 
 
 class Entries(NamedTuple):
@@ -99,11 +97,8 @@ class Cleaner:
                 f"{grid.table.name} has no row as --where asks. Its column {grid.quoted(column)} "
                 f"starts with: {listed([*dict.fromkeys(grid.labels(column))])}."
             )
-        notes = [
-            note.format(plural(tallies[note], unit))
-            for note, unit in _NOTES.items()
-            if tallies[note]
-        ]
+        found = filter(tallies.get, (_NOT_MATCHING, _NO_KINDS, _UNLABELLED, *_COUNTED))
+        notes = [note.format(plural(tallies[note], _COUNTED.get(note, "row"))) for note in found]
         return self._rows.notes + notes
 
     def _clean(self, wanted: list[int], block: Block) -> Cleaned:
@@ -112,10 +107,9 @@ class Cleaner:
         is_matrix = not isinstance(self._plan, Records)
         numbers = block.numbers(self._counts) if is_matrix and self._counts else None
         columns, line_of = self._rows.columns(block, wanted + self._counts * (numbers is None))
-        texts = {
-            c: self._labels_in(c, cells, tally) for c, cells in zip(wanted, columns, strict=False)
-        }
-        labels, cells = [texts[column] for column in self._labels], columns[len(wanted) :]
+        named, cells = zip(wanted, columns, strict=False), columns[len(wanted) :]
+        texts = {column: self._labels_in(column, array, tally) for column, array in named}
+        labels = [texts[column] for column in self._labels]
         size = len(columns[0] if numbers is None else numbers)
         kept = self._kept(texts, size, tally)
         if kept is not None:
@@ -162,9 +156,8 @@ class Cleaner:
         try:
             counts = self._numerals.read(cells)
         except NotACountError as error:
-            raise NotACountError(
-                str(error), int(rows[error.row]), int(columns[error.row])
-            ) from None
+            error.row, error.column = int(rows[error.row]), int(columns[error.row])
+            raise
         if counts.min(initial=1) > 0:
             return Entries(rows, columns, counts)
         empty_rows = rows[counts == NO_VALUE]

@@ -29,9 +29,8 @@ class Counted:
 
 def with_extent(sample: Any, details: dict[str, str], options: Options) -> Sample:
     """Make a sample one of incidence if its units are known, and record its number of reads."""
-    stated = (
-        {} if options.group else {plain(k): int(v) for k, v in details.items() if v.isdecimal()}
-    )
+    cells = () if options.group else details.items()
+    stated = {plain(name): int(text) for name, text in cells if text.isdecimal()}
     if "reads" in stated:
         sample = sample.with_recording(Recording(reads=stated["reads"]))
     units = options.units or stated.get("units")

@@ -21,7 +21,8 @@ from unseen.readers.formats.arrays import Array
 #: Stands between the parts of a label of several columns. UTF-8 never holds it.
 JOINT = b"\xff"
 
-# Up to this many rows and bytes, Arrow numbers the keys before the hash table's kernels could load.
+# Loading the hash table's kernels would double the time that a small table takes. So up to this
+# many rows and bytes, Arrow numbers the same keys.
 _FEW_ROWS, _FEW_BYTES = 500_000, 32 << 20
 _SAMPLE: np.dtype[Any] = np.dtype(np.int32)
 _BYTES = pa.large_binary()
@@ -54,21 +55,18 @@ class GroupBy:
     ) -> None:
         self._has_samples = has_samples
         self._tallied: counting.Tallied | None = None
-        rest, first = _checked(batches), []
-        for batch in rest:
-            first.append(batch)
-            if (
-                sum(len(b.labels) for b in first) > _FEW_ROWS
-                or sum(b.labels.nbytes for b in first) > _FEW_BYTES
-            ):
-                all_batches = chain(_emptying(first), rest)
-                self._tallied = counting.tally_chunks(
-                    all_batches, _tokens, memory_limit=memory_limit
-                )
-                #: The rows, and how many of them equal the one before.
-                self.rows, self.repeats = self._tallied.n, self._tallied.repeats
+        rest, first = _checked(batches), list[ItemRows]()
+        rows = size = 0
+        while rows <= _FEW_ROWS and size <= _FEW_BYTES:
+            if (batch := next(rest, None)) is None:
+                self._few = self._tally_few([*map(_keyed, first)])
                 return
-        self._few = self._tally_few([*map(_keyed, first)])
+            first.append(batch)
+            rows, size = rows + len(batch.labels), size + batch.labels.nbytes
+        batches = chain(_emptying(first), rest)
+        self._tallied = counting.tally_chunks(batches, _tokens, memory_limit=memory_limit)
+        #: The rows, and how many of them equal the one before.
+        self.rows, self.repeats = self._tallied.n, self._tallied.repeats
 
     @property
     def has_spilled(self) -> bool:

@@ -36,9 +36,9 @@ class Grouped:
     ) -> None:
         self._options, self._has_samples, self._may_spill = options, has_samples, may_spill
         self._is_ordered, self._are_joined = is_ordered, are_joined
-        self._order = (
-            SampleOrder(options.head) if has_samples and (is_ordered or options.head) else None
-        )
+        self._is_order_asked_for = options.head or options.order == "sequence"
+        is_followed = has_samples and (is_ordered or options.head)
+        self._order = SampleOrder(options.head) if is_followed else None
         limit = memory_budget(options.memory_limit) if may_spill else None
         self._group_by = GroupBy(self._in_order(batches), limit, has_samples=has_samples)
         self._on_drawn: Callable[[Kinds], None] = lambda _: None
@@ -46,14 +46,9 @@ class Grouped:
 
     def _in_order(self, batches: Iterable[ItemRows]) -> Iterator[ItemRows]:
         left = self._options.head
-        is_asked_for = left or self._options.order == "sequence"
         for labels, samples, weights in batches:
-            if (
-                samples is not None
-                and self._order
-                and samples.max() >= _MOST_ORDERED_SAMPLES
-                and not is_asked_for
-            ):
+            is_one_of_many = samples is not None and samples.max() >= _MOST_ORDERED_SAMPLES
+            if is_one_of_many and not self._is_order_asked_for:
                 self._order, self._is_ordered = None, False
             if samples is not None and self._order:
                 labels, samples = self._order.arrange(labels, samples)
@@ -64,18 +59,10 @@ class Grouped:
 
     def counts(self, samples: int, origin: Origin) -> list[Any]:
         """Return the `Counts` of each sample, with its kinds in order of first appearance."""
-        parts = list(self._parts(with_labels=True))
-        owners, counts, first, last = (
-            np.concatenate(field) for field in list(zip(*parts, strict=True))[:4]
-        )
-        labels = (
-            parts[0].labels
-            if len(parts) == 1
-            else pa.concat_arrays([part.labels for part in parts])
-        )
-        rows = (
-            np.lexsort((first, owners)) if self._has_samples else np.argsort(first, kind="stable")
-        )
+        *numbers, texts = zip(*self._parts(with_labels=True), strict=True)
+        owners, counts, first, last = map(np.concatenate, numbers)
+        labels = texts[0] if len(texts) == 1 else pa.concat_arrays(texts)
+        rows = np.lexsort((first, owners) if self._has_samples else (first,))
         bounds = np.append(0, np.bincount(owners, minlength=samples).cumsum()).tolist()
         counts, (first, last) = counts[rows], self._within_samples(first[rows], last[rows])
         sizes, repeats = self._ordered_sizes(samples)
@@ -83,17 +70,14 @@ class Grouped:
         def labels_of(start: int, stop: int) -> list[Any]:
             return decoded(labels.take(from_numpy(rows[start:stop])), are_joined=self._are_joined)
 
-        return [
-            Counts.adopt(
-                partial(labels_of, start, stop),
-                counts[start:stop],
-                Positions(first[start:stop], last[start:stop], int(repeats[s]))
-                if sizes[s]
-                else None,
-                origin,
+        def sample(number: int, start: int, stop: int) -> Counts:
+            own = Positions(first[start:stop], last[start:stop], int(repeats[number]))
+            positions = own if sizes[number] else None
+            return Counts.adopt(
+                partial(labels_of, start, stop), counts[start:stop], positions, origin
             )
-            for s, (start, stop) in enumerate(pairwise(bounds))
-        ]
+
+        return [sample(number, *ends) for number, ends in enumerate(pairwise(bounds))]
 
     def profiles(self, samples: int, origin: Origin) -> list[Any]:
         """Return the `Profile` of each sample, in memory that does not follow the kinds."""
@@ -109,6 +93,10 @@ class Grouped:
                 found = [_frequencies(*np.hstack(found))]
         owners, times, kinds = _frequencies(*np.hstack(found))
         bounds = np.append(0, np.bincount(owners, minlength=samples).cumsum()).tolist()
+
+        def spans_of(sample: int) -> Spans:
+            return Spans(grids[0, slots[sample]], grids[1, slots[sample]], int(repeats[sample]))
+
         # Most of very many samples are tiny, and those that are equal can be one object.
         shared: dict[Any, Profile] = {}
         profiles = []
@@ -116,11 +104,7 @@ class Grouped:
             own = times[start:stop], kinds[start:stop]
             key = sample if sizes[sample] else own[0].tobytes() + own[1].tobytes()
             if key not in shared:
-                spans = (
-                    Spans(grids[0, slots[sample]], grids[1, slots[sample]], int(repeats[sample]))
-                    if sizes[sample]
-                    else None
-                )
+                spans = spans_of(sample) if sizes[sample] else None
                 shared[key] = Profile.from_arrays(*own, spans=spans, origin=origin)
             profiles.append(shared[key])
         return profiles
@@ -186,9 +170,7 @@ class Grouped:
         if self._order is None:
             return np.array([self._group_by.rows]), np.array([self._group_by.repeats])
         sizes = self._order.sizes
-        least = (
-            0 if self._options.order == "sequence" or self._options.head else _LEAST_ORDERED_ROWS
-        )
+        least = 0 if self._is_order_asked_for else _LEAST_ORDERED_ROWS
         return np.where(sizes >= least, sizes, 0), self._order.repeats
 
     def _within_samples(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
-from unseen.core import Incidence, InputError, Origin, Sample, UnitTotals, memory_budget
+from unseen.core import Incidence, InputError, Origin, Sample, UnitTotals
 from unseen.readers.build.counted import Counted, Ranked, in_units, missing_units, with_extent
 from unseen.readers.build.group_by import ItemRows
 from unseen.readers.build.grouped import Grouped
@@ -90,8 +90,8 @@ def _counted(
         return made
 
     def rank() -> Ranked:
-        limit = memory_budget(options.memory_limit) if grouped.has_spilled else None
-        return ((names[sample], table) for sample, table in ranked(grouped.to_rank(), limit))
+        tables = ranked(grouped.to_rank(), has_spilled=grouped.has_spilled)
+        return ((names[sample], table) for sample, table in tables)
 
     return Counted(names, origin, samples, None if has_extent else rank, details)
 

@@ -67,9 +67,8 @@ class _Sheet(NamedTuple):
         entries = is_kept[self.rows.places]
         names = [self.rows.names[row] for row in np.flatnonzero(is_kept).tolist()]
         kept = _Axis(names, (is_kept.cumsum() - 1)[self.rows.places[entries]])
-        return _Sheet(
-            kept, _Axis(self.columns.names, self.columns.places[entries]), self.counts[entries]
-        )
+        columns = _Axis(self.columns.names, self.columns.places[entries])
+        return _Sheet(kept, columns, self.counts[entries])
 
     def totals(self, table: str, notes: list[str], *, are_names: bool = False) -> list[int]:
         rows, columns, counts = self
@@ -168,9 +167,8 @@ def read_sparse(table: SparseTable, options: Options) -> Counted:
         by_row, by_column = (span(dict(enumerate(map(str, a.names))), text) for a in sheet[:2])
         if not (by_row or by_column):
             raise InputError(f'{table.name} has no column or row "{text}" to ignore.')
-        sheet = (
-            sheet.transposed.without(by_column).transposed if by_column else sheet.without(by_row)
-        )
+        turned = sheet.transposed.without(by_column)
+        sheet = turned.transposed.without([] if by_column else by_row)
     kinds = sheet.columns if axis == "rows" else sheet.rows
     words = field_words("otu", kinds.names) if table.samples else FieldWords()
     origin = describe_matrix(table.title, axis, words, sheet.rows.names, sheet.columns.names)

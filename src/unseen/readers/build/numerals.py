@@ -32,9 +32,7 @@ _THOUSANDS, _DECIMALS = "thousands", "decimals"
 class NotACountError(Exception):
     """A cell is no count. The caller knows what to call its place among the cells that it gave."""
 
-    def __init__(self, reason: str, row: int = 0, column: int = 0) -> None:
-        super().__init__(reason)
-        self.row, self.column = row, column
+    row = column = 0
 
 
 class Numerals:
@@ -71,7 +69,8 @@ class Numerals:
             try:
                 counts[code] = self.count(text)
             except NotACountError as error:
-                raise NotACountError(str(error), int((codes == code).argmax())) from None
+                error.row = int((codes == code).argmax())
+                raise
         return counts[codes]
 
     def count(self, text: str) -> int:

@@ -1,15 +1,19 @@
 """Kinds as tables of labels and counts: by sample, commonest first, then by first appearance."""
 
-import glob
+import marshal
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from unseen import counting
-from unseen.core import Ints, Table
-from unseen.readers.build.database import PART_ROWS, open_database
+from unseen.core import Ints, Table, scratch_folder
+
+# Rows of a table at a time. Few, since labels may be long and are copied on the way.
+_TABLE_ROWS = 1 << 12
+# The thousand parts of a spill are stored in pages, of which so many are merged at once.
+_PAGE_ROWS, _MERGED_PAGES = 128, 1024
 
 
 class Part(NamedTuple):
@@ -21,55 +25,53 @@ class Part(NamedTuple):
     labels: Callable[[Ints], list[Any]]
 
 
-def ranked(parts: Iterable[Part], spill_limit: int | None) -> Iterator[tuple[int, Table]]:
-    """Yield short tables, each of one sample. Several parts need a limit, and sort on disk."""
-    for samples, counts, labels in (
-        _in_memory(*parts) if spill_limit is None else _on_disk(parts, spill_limit)
-    ):
-        bounds = [0, *(np.flatnonzero(np.diff(samples)) + 1).tolist(), len(samples)]
-        for start, stop in pairwise(bounds):
-            yield (
-                int(samples[start]),
-                Table({"label": labels[start:stop], "count": counts[start:stop]}),
-            )
+def ranked(parts: Iterable[Part], *, has_spilled: bool) -> Iterator[tuple[int, Table]]:
+    """Yield short tables, each of one sample. There is one part, unless counting has spilled."""
+    for part, order in _merged(parts) if has_spilled else ((p, _order(p)) for p in parts):
+        for rows in (order[at : at + _TABLE_ROWS] for at in range(0, len(order), _TABLE_ROWS)):
+            samples, counts, labels = part.samples[rows], part.counts[rows], part.labels(rows)
+            for start, stop in pairwise([0, *np.flatnonzero(np.diff(samples)) + 1, len(rows)]):
+                table = Table({"label": labels[start:stop], "count": counts[start:stop]})
+                yield int(samples[start]), table
 
 
-def _in_memory(part: Part) -> Iterator[tuple[Ints, Ints, list[Any]]]:
-    order = np.lexsort((part.first, -part.counts, part.samples))
-    for start in range(0, len(order), PART_ROWS):
-        rows = order[start : start + PART_ROWS]
-        yield part.samples[rows], part.counts[rows], part.labels(rows)
+def _order(part: Part) -> Ints:
+    return np.lexsort((part.first, -part.counts, part.samples))
 
 
-def _on_disk(parts: Iterable[Part], memory_limit: int) -> Iterator[tuple[Ints, Ints, list[Any]]]:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
+def _merged(parts: Iterable[Part]) -> Iterator[tuple[Part, Ints]]:
+    """Sort on disk. Pages are read by their first kinds, so all that precedes one is at hand."""
+    with scratch_folder() as folder, (folder / "kinds").open("w+b") as file:
+        pages = sorted(page for part in parts for page in _stored(part, file))
+        numbers, labels = np.zeros((0, 3), np.int64), list[Any]()
+        for start in range(0, len(pages), _MERGED_PAGES):
+            read = [numbers]
+            for *_, place, size in pages[start : start + _MERGED_PAGES]:
+                last_page = len(labels)
+                file.seek(place)
+                stored, texts = marshal.loads(file.read(size))
+                read.append(np.frombuffer(stored, np.int64).reshape(-1, 3))
+                labels += texts
+            numbers = np.concatenate(read)
+            samples, counts, first = numbers.T
+            part = Part(samples, counts, first, partial(_taken, labels))
+            order = _order(part)
+            is_last = start + _MERGED_PAGES >= len(pages)
+            final = len(order) if is_last else int((order == last_page).argmax())
+            yield part, order[:final]
+            numbers, labels = numbers[order[final:]], _taken(labels, order[final:])
 
-    from unseen.readers.build.group_by import JOINT, decoded
 
-    # Lines may hold stray bytes, which Arrow's strings refuse; so they are sorted as bytes.
-    schema = pa.schema(
-        dict.fromkeys(("sample", "count", "first"), pa.int64()) | {"label": pa.large_binary()}
-    )
-    are_joined = False
-    with open_database(memory_limit, ordered=True) as (connection, folder):
-        path = folder / "kinds.parquet"
-        with ParquetWriter(path, schema, use_dictionary=False) as writer:
-            for part in parts:
-                labels = part.labels(np.arange(len(part.counts)))
-                if are_joined := are_joined or any(
-                    isinstance(label, tuple) for label in labels[:1]
-                ):
-                    stored = [JOINT.join(map(str.encode, label)) for label in labels]
-                else:
-                    stored = [label.encode(errors=counting.KEEP_STRAYS) for label in labels]
-                writer.write_table(pa.table([*part[:3], stored], schema=schema))
-        kinds: Any = connection.read_parquet(glob.escape(str(path)))
-        for batch in kinds.order('"sample", "count" DESC, "first"').to_arrow_reader(PART_ROWS):
-            if are_joined:
-                labels = decoded(batch["label"], are_joined=True)
-            else:
-                labels = [
-                    one.decode(errors=counting.KEEP_STRAYS) for one in batch["label"].to_pylist()
-                ]
-            yield batch["sample"].to_numpy(), batch["count"].to_numpy(), labels
+def _stored(part: Part, file: BinaryIO) -> Iterator[tuple[int, ...]]:
+    """Write a part in sorted pages. Yield the rank of each one's first kind, its place and size."""
+    order = _order(part)
+    numbers, labels = np.column_stack(part[:3]).astype(np.int64)[order], part.labels(order)
+    for start in range(0, len(order), _PAGE_ROWS):
+        page = slice(start, start + _PAGE_ROWS)
+        sample, count, first = numbers[start].tolist()
+        stored = marshal.dumps((numbers[page].tobytes(), labels[page]))
+        yield sample, -count, first, file.tell(), file.write(stored)
+
+
+def _taken(labels: list[Any], rows: Ints) -> list[Any]:
+    return [labels[row] for row in rows.tolist()]

@@ -14,14 +14,7 @@ from unseen.core import InputError, Ints, distinct_names, memory_budget
 from unseen.readers.build.cleaning import Cleaned, Cleaner
 from unseen.readers.build.group_by import ItemRows, decoded, joined
 from unseen.readers.build.labels import Spellings
-from unseen.readers.formats.arrays import (
-    Array,
-    Mask,
-    encoded,
-    from_numpy,
-    plain,
-    respelled,
-)
+from unseen.readers.formats.arrays import Array, Mask, encoded, from_numpy, plain, respelled
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.plans import Records
 from unseen.readers.layout.totals import (
@@ -32,7 +25,7 @@ from unseen.readers.layout.totals import (
     has_role,
     role_of,
 )
-from unseen.readers.layout.vocabulary import TAXA, says
+from unseen.readers.layout.vocabulary import TAXA
 from unseen.readers.options import Options
 
 # A sample's name, its number and its place among the results take about this much memory.
@@ -62,9 +55,8 @@ class SampleNames:
         codes, distinct = encoded(columns[0] if len(columns) == 1 else joined(columns))
         keys = decoded(distinct, are_joined=len(columns) > 1)
         known, numbers = len(self), self._numbers
-        found: Any = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)[
-            codes
-        ]
+        own = [numbers.setdefault(key, len(numbers)) for key in keys]
+        found: Any = np.array(own, np.int32)[codes]
         if details and len(self) > known:
             new, firsts = np.unique(found, return_index=True)
             rows = from_numpy(firsts[new >= known])
@@ -110,11 +102,8 @@ class RecordBatches:
         kinds, by = rows.labels[: len(labels)], rows.labels[len(labels) :][: len(plan.by)]
         if not (self._options.keep_case or grid.table.is_exact):
             of_kinds, of_samples = self._spellings
-            typed = (says(grid.names[column], TAXA) for column in labels)
-            kinds = [
-                respelled(a, of_kinds) if is_typed else a
-                for a, is_typed in zip(kinds, typed, strict=True)
-            ]
+            pairs = zip(labels, kinds, strict=True)
+            kinds = [respelled(a, of_kinds) if grid.called(TAXA, [c]) else a for c, a in pairs]
             by = [respelled(column, of_samples) for column in by]
         names = (grid.names[column] for column in plan.details)
         details = dict(zip(names, rows.labels[len(labels) + len(by) :], strict=True))
@@ -145,9 +134,8 @@ class _HeldTotals:
         self._rows += block.size
         if is_suspect.any():
             above = np.cumsum(np.where(is_suspect, 0, block.weights))[is_suspect] + self._sum
-            self._held.append(
-                (_taken(block, is_suspect), np.flatnonzero(is_suspect) + first_row, above)
-            )
+            places = np.flatnonzero(is_suspect) + first_row
+            self._held.append((_taken(block, is_suspect), places, above))
             block = _taken(block, ~is_suspect)
         self._sum += int(block.weights.sum())
         self._filled += int(np.count_nonzero(block.weights))
@@ -175,9 +163,8 @@ class _HeldTotals:
         if self._grid.table.is_exact:
             totals = find_added_total(suspects, has_samples=bool(self._plan.by))
         else:
-            totals = find_totals(
-                suspects, are_names=bool(self._grid.called(TAXA, self._plan.labels))
-            )
+            are_names = bool(self._grid.called(TAXA, self._plan.labels))
+            totals = find_totals(suspects, are_names=are_names)
         totals.check(self._grid.table.name)
         self._grid.notes += totals.notes
         return _taken(Cleaned(len(stated), labels, stated), ~np.isin(places, totals.places))

@@ -104,9 +104,8 @@ class TableRows:
             return None
         cells = Cells.from_rows(row for row in last.last_rows() if row[0] >= self._grid.first_line)
         rows = np.flatnonzero((cells.numbers != BLANK).any(axis=1))
-        end = len(rows) - count_footnotes(
-            cells, rows, is_full=is_full(self._grid.table.head, self._grid.rows)
-        )
+        has_full_rows = is_full(self._grid.table.head, self._grid.rows)
+        end = len(rows) - count_footnotes(cells, rows, is_full=has_full_rows)
         if end < len(rows):
             self.notes.append(f"Skipped {plural(len(rows) - end, 'line')} below the table.")
         if self._are_items and end >= _ROWS_FOR_TOTAL and self._is_total(cells, rows[end - 1]):

@@ -4,10 +4,9 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import replace
 from itertools import chain
 
-from unseen.core import InputError, check_memory
+from unseen.core import InputError, check_memory, memory_budget
 from unseen.readers.formats.delimited import open_delimited
 from unseen.readers.formats.dialects import OWN_HEADER
 from unseen.readers.formats.json_records import is_json, is_json_lines, open_json, open_json_lines
@@ -25,8 +24,8 @@ _NO_CONTENT = re.compile(r".*/$|__MACOSX/")
 # Python's objects take up to this many times the size of the text that they are read from.
 _MEMORY_PER_BYTE = 20
 # Python's work on a block, and Arrow's on each of its columns, is best spread over some megabytes.
-# The first block stays small, since readings are tried on it.
-_DOUBLINGS = 3
+# The first block stays small, since readings are tried on it; and so do all under a tight limit.
+_DOUBLINGS, _MEMORY_PER_DOUBLING = 3, 600 * 10**6
 
 
 def open_table(source: Source, options: Options) -> RawTable | SparseTable:
@@ -48,13 +47,14 @@ def open_table(source: Source, options: Options) -> RawTable | SparseTable:
     encoding = options.encoding or (UTF8 if b"\0" in start and OWN_HEADER.match(start) else None)
     decoder = Decoder(name, encoding, SPELL_STRAYS)
     table = _open_text(source, decoder, options)
-    return (
-        replace(table, encoding=lambda: decoder.encoding) if isinstance(table, RawTable) else table
-    )
+    if isinstance(table, RawTable):
+        table.encoding = lambda: decoder.encoding
+    return table
 
 
 def _open_text(source: Source, decoder: Decoder, options: Options) -> RawTable | SparseTable:
-    name, blocks, start = source.name, decoder(source.blocks(_DOUBLINGS)), b""
+    doublings = min(_DOUBLINGS, memory_budget(options.memory_limit) // _MEMORY_PER_DOUBLING)
+    name, blocks, start = source.name, decoder(source.blocks(doublings)), b""
     while len(start) < START_BYTES and (block := next(blocks, None)) is not None:
         start += block
     if not is_json(start):

@@ -59,9 +59,7 @@ def describe_matrix(
         return Origin("one count for each kind", words.items, kinds=words.kinds)
     ends = dict.fromkeys(shortened(str(name)) for name in [*column_names[:1], *column_names[-1:]])
     counted = f"{len(column_names):,} {words.kinds if samples == 'rows' else 'samples'}"
-    counted = (
-        f"{counted}, {' to '.join(ends)}" if len(column_names) > 1 else f"only {''.join(ends)}"
-    )
+    counted = f"{counted}, {' to '.join(ends)}" if column_names[1:] else f"only {''.join(ends)}"
     return Origin(f"{title} with samples in {samples}: {counted}", words.items, kinds=words.kinds)
 
 

@@ -3,30 +3,18 @@
 from typing import NoReturn
 
 from unseen.readers.formats.numbers import OTHER_NUMBER
+from unseen.readers.layout import roles, vocabulary
 from unseen.readers.layout.grid import Grid
-from unseen.readers.layout.offers import axis_by_names, mixed_ranks, offers, plain_columns, ranges
+from unseen.readers.layout.offers import axis_by_names, offers, plain_columns, ranges
 from unseen.readers.layout.plans import Matrix, Records
-from unseen.readers.layout.roles import (
-    Roles,
-    are_abundances,
-    count_columns,
-    find_roles,
-    is_serial,
-    mentions_count,
-    stated_counts,
-    with_genus,
-)
+from unseen.readers.layout.record_offers import mixed_ranks
+from unseen.readers.layout.roles import Roles, with_genus
 from unseen.readers.layout.vocabulary import (
-    ANNOTATIONS,
     CIRCUMSTANCES,
     COUNTS,
     KINDS,
     SAMPLES,
-    TOTALS,
-    are_kinds,
-    are_numbered,
     is_measure,
-    plain,
     says,
 )
 from unseen.readers.options import AXES, Doubt, Options, Reading
@@ -34,15 +22,15 @@ from unseen.readers.wording import listed
 
 # With fewer rows than this, nothing in the numbers of a list can speak against it.
 _TELLING_ROWS = 8
+# Beside a column of counts, these are no further samples.
+_NO_RIVALS = vocabulary.ANNOTATIONS | CIRCUMSTANCES | vocabulary.TOTALS
 
 
 def guess_plan(grid: Grid, options: Options) -> Records | Matrix:
     """Return the plan, and note the columns that it leaves out."""
     plan = _Guess(grid, options).plan()
     used = {*plan.labels, *plan.counts, *(plan.by if isinstance(plan, Records) else ())}
-    unused = [
-        grid.names[column] or str(column + 1) for column in grid.columns if column not in used
-    ]
+    unused = [grid.names[c] or str(c + 1) for c in grid.columns if c not in used]
     if unused and options.group is None:
         grid.notes.append(f"Left out columns: {listed(unused)}.")
     return plan
@@ -51,8 +39,8 @@ def guess_plan(grid: Grid, options: Options) -> Records | Matrix:
 class _Guess:
     def __init__(self, grid: Grid, options: Options) -> None:
         self._grid, self._options = grid, options
-        self._roles = find_roles(grid, options)
-        if counts := stated_counts(grid, options):
+        self._roles = roles.find_roles(grid, options)
+        if counts := roles.stated_counts(grid, options):
             labels = sorted(set(self._roles.labels).difference(counts))
             first = grid.columns[0]
             is_id = first < counts[0] and grid.variety(first) == 1
@@ -87,7 +75,8 @@ class _Guess:
             self._ask("this may be counts, or text.", *readings)
         # Under "abundance" and "species" may stand counts and ids, or the two sides of a profile.
         named = [column for column in grid.numeric if grid.names[column]]
-        has_ids = any(plain(grid.names[column]).endswith(("id", "rank")) for column in named)
+        names = (vocabulary.plain(grid.names[column]) for column in named)
+        has_ids = any(name.endswith(("id", "rank")) for name in names)
         if len(named) != 2 or has_ids or grid.textual or len(counts) > 2 or len(grid.columns) > 3:
             return
         first, second = map(grid.name_for, named)
@@ -97,7 +86,7 @@ class _Guess:
         else:
             is_headed = grid.header and not grid.table.is_exact
             others = [{"column": first, "weight": second} if is_headed else {"as_": "counts"}]
-            others += [] if is_serial(grid, named[0]) else [{"samples": "columns"}]
+            others += [] if roles.is_serial(grid, named[0]) else [{"samples": "columns"}]
         profiles = {"as_": "profile"}, {"as_": "profile", "column": second} | headless
         self._ask("two columns of numbers may be a profile or counts.", *profiles, *others)
 
@@ -109,7 +98,7 @@ class _Guess:
                 raw = {"column": grid.name_for(counts[0])} if grid.header else {"as_": "lines"}
                 doubt = "the numbers may be counts, or the items themselves."
                 self._ask(doubt, {"as_": "counts"}, raw)
-        elif options.samples and is_serial(grid, counts[0]):
+        elif options.samples and roles.is_serial(grid, counts[0]):
             readings = ({"counts": ranges(grid, columns)} for columns in (counts[1:], counts))
             self._ask("the first column may hold ids or counts.", *readings)
         elif len(counts) == 2 and not (options.samples or options.reads_presence):
@@ -123,14 +112,14 @@ class _Guess:
     def _count_column(self, counts: list[int]) -> list[int]:
         """Find the one column that is called "count" or the like, beside ranks and totals."""
         grid = self._grid
-        named = count_columns(grid, counts)
+        named = roles.count_columns(grid, counts)
         if not named:
             return counts
         rivals = [
             column
             for column in counts
             if column not in named[:1]
-            and not says(grid.names[column], ANNOTATIONS | CIRCUMSTANCES | TOTALS)
+            and not says(grid.names[column], _NO_RIVALS)
             and not grid.is_empty(column)
             and (grid.numbers[:, column] == OTHER_NUMBER).mean() <= 0.5
         ]
@@ -162,13 +151,12 @@ class _Guess:
             self._ask(f"the labels in column {grid.quoted(label[-1])} may not be kinds.")
         if grid.variety(*label) < 1 or label != with_genus(grid, label[-1]):
             if len(grid.columns) > 2 or not (is_named or kinds):
-                self._ask("labels repeat, so this is no plain list of counts.")
+                self._ask("labels repeat, so this is no vocabulary.plain list of counts.")
             grid.notes.append("Added up the rows that have the same label.")
         elif not (kinds or is_said) and not self._are_kinds(label[-1], labels):
             self._ask(f"the labels in column {grid.quoted(*label)} may not be the kinds.")
-        if not is_named and not self._are_counts(
-            count, has_ids=not kinds and label[0] in grid.numeric
-        ):
+        has_ids = not kinds and label[0] in grid.numeric
+        if not is_named and (has_ids or not self._are_counts(count)):
             self._ask(f"the numbers in column {grid.quoted(count)} may not be counts.")
         return Records(label, count)
 
@@ -176,17 +164,17 @@ class _Guess:
         """Whether a column that tells the rows apart names kinds, and not records."""
         grid = self._grid
         has_rival = any(grid.repeats(other) for other in labels if other in grid.textual)
-        return are_kinds(grid.labels(column)) or not has_rival
+        return vocabulary.are_kinds(grid.labels(column)) or not has_rival
 
-    def _are_counts(self, column: int, *, has_ids: bool) -> bool:
+    def _are_counts(self, column: int) -> bool:
         """Whether a column that is not called "count" shows itself to be one."""
         grid, name = self._grid, self._grid.names[column]
-        if has_ids or is_measure(name) or self._roles.measures:
+        if is_measure(name) or self._roles.measures:
             return False
         is_bare = len(grid.columns) == 2
         is_untold = not grid.header and len(grid.rows) < _TELLING_ROWS
-        is_hinted = mentions_count(name) or are_numbered([name], SAMPLES)
-        return (is_bare and (is_untold or is_hinted)) or are_abundances(grid, column)
+        is_hinted = roles.mentions_count(name) or vocabulary.are_numbered([name], SAMPLES)
+        return (is_bare and (is_untold or is_hinted)) or roles.are_abundances(grid, column)
 
     def _matrix(self, labels: list[int], counts: list[int]) -> Matrix:
         grid, options = self._grid, self._options
@@ -199,7 +187,7 @@ class _Guess:
             return Matrix(names, counts, axis)
         if not options.samples and names and grid.repeats(*names):
             self._ask("names repeat in its rows, so these may be records, and not a matrix.")
-        kept = set(plain_columns(grid, counts, axis, is_wary=self._roles.has_design))
+        kept = set(plain_columns(grid, counts, axis, wariness=self._roles.has_design))
         others = sorted(counts + self._roles.measures)
         if odd := [grid.names[c] for c in others if c not in kept and not grid.is_empty(c)]:
             self._ask(f"some numbers may not be counts: {listed(odd)}.")

@@ -55,16 +55,16 @@ class Oddities:
         self._by_numbers = _Numbers(held, are_kinds).points().tolist()
         self._by_name = cache(_Names(names).points)
 
-    def odd_columns(self, *, is_wary: bool) -> set[int]:
+    def odd_columns(self, wariness: int) -> set[int]:
         """Return the places of the lines that may be no counts, if they are a table's columns.
 
-        `is_wary` takes a faint sign for enough at the very edges, beside other measurements.
+        A `wariness` of 1 adds a point at the very edges; -1 takes away that for being at an edge.
         """
         most = _CLEAR if self._are_kinds else _FAINT  # samples are named more freely than kinds
         signed = (place for place in self._places if self._by_numbers[place])
         odd = {place for place in signed if self._points(place, most) >= _ENOUGH}
-        leading = self._edge(self._places, most, _FAINT * is_wary)
-        return odd.union(leading, self._edge(self._places[::-1], most, _FAINT * is_wary))
+        leading = self._edge(self._places, most, wariness)
+        return odd.union(leading, self._edge(self._places[::-1], most, wariness))
 
     def odd_rows(self) -> list[int]:
         """Return those above and below the rows of kinds. "Unknown" often stands last, too."""

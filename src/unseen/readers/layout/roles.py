@@ -5,11 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.readers.formats.numbers import (
-    NO_NUMBER,
-    OTHER_NUMBER,
-    marks_presence,
-)
+from unseen.readers.formats.numbers import NO_NUMBER, OTHER_NUMBER, marks_presence
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.vocabulary import (
     ANNOTATIONS,
@@ -99,20 +95,13 @@ def weight_columns(grid: Grid, counts: list[int]) -> list[int]:
     """Rank the columns that may say how many items each row stands for."""
     filled = [column for column in counts[:WIDEST_RECORDS] if not grid.is_empty(column)]
     named = grid.called(COUNTS, filled)
-    others = [
-        column
-        for column in filled
-        if not (is_measure(grid.names[column]) or says(grid.names[column], SAMPLES | KINDS))
-        and not (_is_rising if len(counts) > 1 else is_serial)(grid, column)
-    ]
+    is_number_of_row = _is_rising if len(counts) > 1 else is_serial
+    others = [c for c in filled if not (is_measure(grid.names[c]) or is_number_of_row(grid, c))]
+    others = [column for column in others if not says(grid.names[column], SAMPLES | KINDS)]
     hinted = [column for column in others if mentions_count(grid.names[column])]
     skewed = [column for column in others if are_abundances(grid, column, _POSSIBLE_RARE_SHARE)]
-    ranked = (
-        named
-        + [c for c in hinted if c in skewed]
-        + hinted
-        + ([] if named else skewed[: 2 if len(counts) <= _WIDEST_LIST else 1])
-    )
+    unnamed = [] if named else skewed[: 2 if len(counts) <= _WIDEST_LIST else 1]
+    ranked = named + [column for column in hinted if column in skewed] + hinted + unnamed
     return [*dict.fromkeys(ranked)] or (others[-1:] if len(counts) <= 2 else [])
 
 
@@ -175,9 +164,8 @@ def _measures(grid: Grid, columns: list[int], *, are_presence: bool) -> list[int
     is_measured_row = is_other.sum(axis=1) > max(len(columns) / 2, 1)
     if is_measured_row.mean() <= 0.5 and not is_other[~is_measured_row].any():
         return []  # these are rows such as "pH" above the species, which `oddities` finds
-    least = np.maximum(
-        _LEAST_FRACTIONS, _LEAST_FRACTION_SHARE * ((held > 0) | is_other).sum(axis=0)
-    )
+    filled = ((held > 0) | is_other).sum(axis=0)
+    least = np.maximum(_LEAST_FRACTIONS, _LEAST_FRACTION_SHARE * filled)
     return [columns[place] for place in np.flatnonzero(is_other.sum(axis=0) >= least)]
 
 

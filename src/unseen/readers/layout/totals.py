@@ -30,13 +30,8 @@ _UNASSIGNED = (
 _RICHNESS = r"richness|(number|no\.?|total|#) (of )?(species|taxa|otus)"
 _MEAN = "^(Mean|MEAN|Average|AVERAGE)$"
 # Finds every label that `role_of` would, and few others, in RE2's syntax.
-_MAY_HAVE_ROLE = "|".join(
-    [
-        _UNASSIGNED,
-        _MEAN,
-        rf"(?i){_RICHNESS}|total|^all$|^\W*({'|'.join(sorted(TOTALS))})(\P{{L}}|$)",
-    ]
-)
+_TOTAL = rf"total|^all$|^\W*({'|'.join(sorted(TOTALS))})(\P{{L}}|$)"
+_MAY_HAVE_ROLE = f"{_UNASSIGNED}|{_MEAN}|(?i){_RICHNESS}|{_TOTAL}"
 _LONGEST_NAME = 60
 # A word in lower case is believed to be a total only from this count.
 _CONVINCING_SUM = 30
@@ -232,20 +227,14 @@ def _wrong_total(
     """Find a row that is called a total and nearly as large as the rest, as no word would be."""
     whole = suspects.whole + np.delete(suspects.stated, [*gone], axis=0).sum(axis=0)
     for row, (label, role) in enumerate(zip(suspects.labels, roles, strict=True)):
-        stated, place, is_marked = (
-            suspects.stated[row],
-            suspects.places[row],
-            _is_marked(label, role),
-        )
+        stated, place = suspects.stated[row], suspects.places[row]
         if row in gone or role != "total" or not stated.any() or not mentions(label, TOTALS):
             continue
-        rest = whole - stated
+        rest, is_marked = whole - stated, _is_marked(label, role)
         is_last = place >= suspects.rows - 1 - sum(other > row for other in gone)
         is_large = 2 * stated.sum() >= rest.sum() > 0
         is_word = not is_marked and (not is_last or stated.sum() < _CONVINCING_SUM)
-        is_certain = is_marked and (
-            "subtotal" in label.lower() or (are_names and "total" in label.lower())
-        )
+        is_certain = is_marked and ("total" if are_names else "subtotal") in label.lower()
         if is_certain or (is_large and not is_word and (is_last or place == 0)):
             at = int((stated != rest).argmax())
             return (
