@@ -19,7 +19,7 @@ FORMULAS: Mapping[str, Callable[[Survey], Unseen]] = {
 }
 
 _NO_REPEATS_NOTE = (
-    "No kind was seen twice, so the sample gives only lower limits for richness and diversity. "
+    "No kinds were seen twice, so the sample gives only lower limits for richness and diversity. "
     "Their values are guesses, and the truth may be far higher."
 )
 
