@@ -129,5 +129,6 @@ def test_a_real_study_in_each_of_its_formats(form, shared):
 
 def test_a_name_that_two_samples_have_matches_neither(write):
     path = write(MATRIX.replace(",c", ",a"))
-    with pytest.raises(InputError, match="Several samples are called a"):
-        read_samples(path, group="habitat", metadata=write(METADATA, "metadata"))
+    groups = read_samples(path, group="habitat", metadata=write(METADATA, "metadata"))
+    assert as_dicts(groups) == {"wet": {"b": GROUPS["wet"]["b"]}}
+    assert "Left out the samples that share a name: a." in groups["wet"].origin.notes

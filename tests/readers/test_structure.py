@@ -184,6 +184,28 @@ def test_small_tables_with_few_rare_kinds_are_read_at_once(text, write):
     assert sum(sizes(read_samples(write(text)))) == total
 
 
+def test_traits_that_are_spread_evenly_are_asked_about(write):
+    traits = np.random.default_rng(0).integers(0, 40, (18, 3))
+    index = pd.Index(NAMES["binomials"], name="species")
+    assert question(write(pd.DataFrame(traits, index, ["jalat", "munat", "ikä"]).to_csv())).readings
+
+
+def test_a_name_that_breaks_a_series_of_samples_is_not_counted(write):
+    counts = survey(np.random.default_rng(5), NAMES["binomials"])
+    table = counts.T.rename_axis("species").assign(RL=[0, 0, 3, 0, 1, 2] * 3)
+    assert sizes(likeliest(write(table.to_csv()))) == counts.sum(axis=1).tolist()
+
+
+@pytest.mark.parametrize("whole", [100, 1000])
+def test_rounded_shares_are_asked_about_but_a_rarefied_table_is_not(whole, write):
+    rng = np.random.default_rng(6)
+    counts = survey(rng, NAMES["binomials"])
+    shares = counts.div(counts.sum(axis=1), axis=0)
+    assert question(write((shares * whole).round().to_csv())).readings[0] == {"as_": "incidence"}
+    counts[:] = rng.multinomial(whole, shares)
+    assert sizes(read_samples(write(counts.to_csv()))) == [whole] * 12
+
+
 def test_a_matrix_is_offered_only_as_a_matrix(write):
     counts = survey(np.random.default_rng(3), NAMES["codes"]).rename_axis("paikka")
     assert question(write(counts.to_csv())).readings == [

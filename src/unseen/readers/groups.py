@@ -115,22 +115,23 @@ def _match(names: list[str], rows: list[dict[str, str]], where: str, notes: list
             "and check whether the table has its --samples in rows or in columns."
         )
     lacking = dict.fromkeys(name for name in names if name not in ids)
-    if twice := [name for name in ids if f"{name} (2)" in lacking]:
-        raise InputError(
-            f"Several samples are called {listed(twice)}, so {where} cannot say which is which. "
-            "Give each sample a name of its own."
-        )
+    # The second sample of one name is called "a (2)". Neither can be matched.
+    twice = [name for name in ids if f"{name} (2)" in lacking]
+    ids = {name: spelling for name, spelling in ids.items() if name not in twice}
+    for name in twice:
+        del lacking[f"{name} (2)"]
     by_id: dict[str, dict[str, str]] = {}
     torn = {row[column] for row in rows if by_id.setdefault(row[column], row) != row}
     doubled = [name for name in ids if ids[name] in torn]
-    unused = sorted(by_id.keys() - set(ids.values()) - {""})
+    unused = sorted(by_id.keys() - {*ids.values(), *twice, ""})
     remarks = {
         f"Left out {plural(len(lacking), 'sample')} that {where} lacks": list(lacking),
         f"Left out {plural(len(doubled), 'sample')} with differing rows in {where}": doubled,
+        "Left out the samples that share a name": twice,
         f"{where} has {plural(len(unused), 'row')} of no sample": unused,
     }
     notes += [f"{remark}: {listed(found)}." for remark, found in remarks.items() if found]
-    if len(doubled) == len(ids):
+    if doubled and len(doubled) == len(ids):
         raise InputError(
             f'{where} has several, differing rows for each "{column}". Give each sample one.'
         )

@@ -33,6 +33,8 @@ _RARE, _SPARSE_SHARE = 5, 0.15
 _EVEN, _CLUMPED = 0.7, 1.5
 # Measurements often stay above so much, with a standard deviation below this share of their mean.
 _STEADY, _STEADY_IN_FEW = (_RARE, 0.35), (10, 0.2)
+# The commonest kind of a sample has more than this many times the items of the middle one.
+_FLAT = 3
 # A line is huge if its median is `_HUGE`, and `_GAP` times the most of nearly all others.
 _HUGE, _GAP = 40, 5
 #: Cover is estimated in steps of so many percent.
@@ -49,18 +51,20 @@ class Oddities:
     """Judges the lines of a matrix: `held` has a row for each, as `numbers.classify` gives it."""
 
     def __init__(self, names: Sequence[str], held: Ints, *, are_kinds: bool) -> None:
-        self._are_kinds = are_kinds
         # Totals are odd too, but they are dealt with as such.
         self._places = sorted(set(range(len(names))).difference(*find_subtotals(names, held)))
         self._by_numbers = _Numbers(held, are_kinds).points().tolist()
-        self._by_name = cache(_Names(names).points)
+        judged = _Names(names)
+        self._by_name = cache(judged.points)
+        # Samples are named more freely than kinds, unless they are numbered.
+        self._most_by_name = _CLEAR if are_kinds or judged.is_series else _FAINT
 
     def odd_columns(self, wariness: int) -> set[int]:
         """Return the places of the lines that may be no counts, if they are a table's columns.
 
         A `wariness` of 1 adds a point at the very edges; -1 takes away that for being at an edge.
         """
-        most = _CLEAR if self._are_kinds else _FAINT  # samples are named more freely than kinds
+        most = self._most_by_name
         signed = (place for place in self._places if self._by_numbers[place])
         odd = {place for place in signed if self._points(place, most) >= _ENOUGH}
         leading = self._edge(self._places, most, wariness)
@@ -101,6 +105,7 @@ class _Names:
         for level, spellings in enumerate(zip(*some, strict=True)):
             if not self._family:
                 self._level, (self._family, self._is_pure) = level, _ruling_family(spellings)
+        self.is_series = self._family.endswith("#") and len(names) > _FAMILY_CODES
         # Names before a long alphabetical list are no part of it.
         is_descent = [first.casefold() > second.casefold() for first, second in pairwise(names)]
         start = int(np.flatnonzero(is_descent).max(initial=-1)) + 1
@@ -203,7 +208,7 @@ class _Numbers:
         return (self._low >= least) & (self._values.std(axis=1) < share * self._values.mean(axis=1))
 
     def _are_too_large(self) -> Mask:
-        """Far above nearly all others, above 1 among presences, or with no rare kind."""
+        """Far above nearly all others, above 1 among presences, or too seldom rare."""
         middle = np.sort(self._values, axis=1)[:, (self._cells - 1) // 2]
         found = middle >= max(_HUGE, _GAP * np.sort(self._high)[-_EDGE_LINES:][0])
         if self._cells < _CELLS_FOR_HINT:
@@ -212,9 +217,11 @@ class _Numbers:
             found |= self._high > 1
         is_never_rare = self._low >= _RARE
         if not self._are_kinds:
-            return (
-                found | self._are_steady() | (is_never_rare & (self._cells >= _CELLS_FOR_PATTERN))
-            )
+            # In a sample, many kinds are rare and a few are far commoner than the rest.
+            is_flat = (self._high < _FLAT * middle) & (middle >= _RARE)
+            found |= is_flat & (self._cells >= _CELLS_FOR_ABSENCE)
+            found |= is_never_rare & (self._cells >= _CELLS_FOR_PATTERN)
+            return found | self._are_steady()
         is_never_rare[1:-1] = False  # as a dominant kind may be too
         return found | (is_never_rare & self._is_sparse & (self._cells >= _CELLS_FOR_ABSENCE))
 

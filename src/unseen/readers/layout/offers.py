@@ -30,18 +30,19 @@ def offers(grid: Grid, roles: Roles, options: Options) -> list[Reading]:
     run = longest_run(grid, roles.counts)
     presence = [] if options.reads_presence else list(_presence_offers(grid, roles, options))
     is_wide = len(run) > max(len(grid.columns) - len(run), 2)
-    records = list(record_offers(grid, roles, is_wide=is_wide or bool(presence)))
+    has_weight, is_sparse = count_columns(grid, roles.counts), _is_sparse(grid, run)
+    records = [*record_offers(grid, roles, is_wide=is_wide or bool(presence), is_sparse=is_sparse)]
     if text := _text_offers(grid, roles, records):
         return text
     if options.group is not None:
         records = [reading for reading in records if "by" in reading]
-    has_weight, is_sparse = count_columns(grid, roles.counts), _is_sparse(grid, run)
-    has_row_names = not (roles.labels[1:] and all(map(grid.repeats, roles.labels)))
-    is_bare = run == roles.counts and has_row_names and not has_weight
+    names = grid.called(KINDS, roles.labels) or roles.labels
+    are_records = has_weight or (names and all(map(grid.repeats, names)) and not is_sparse)
+    is_bare = run == roles.counts and not (has_weight or (are_records and roles.labels[1:]))
     may_be_matrix = is_wide or is_bare or is_sparse or options.samples or not records
     matrices = presence + list(_matrix_offers(grid, roles, options) if may_be_matrix else ())
     records = _profile_offers(grid, roles) + records
-    if has_weight or (any(map(grid.repeats, grid.called(KINDS, roles.labels))) and not is_sparse):
+    if are_records:
         return records[:_LEADING_OFFERS] + matrices + records[_LEADING_OFFERS:]
     return matrices[:_LEADING_OFFERS] + records + matrices[_LEADING_OFFERS:] or [{"as_": "lines"}]
 

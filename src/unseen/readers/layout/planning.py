@@ -21,6 +21,8 @@ from unseen.readers.wording import listed
 
 # If more of the rows than this are odd, it is not they that differ from the rest.
 _MOST_MEASURED_SHARE = 0.6
+# Shares are of one of these wholes, which rounding may miss by so much. So many samples show it.
+_WHOLES, _ROUNDING, _SAMPLES_FOR_SHARES = (100, 1000, 10**4, 10**6), 0.05, 3
 # If so many numbers are nearly all round, and none is above 100%, they were estimated.
 _CELLS_FOR_COVER, _ROUND_SHARE, _FULL_COVER = 20, 0.8, 100
 
@@ -102,11 +104,23 @@ def _doubt_counts(grid: Grid, plan: Records | Matrix, options: Options) -> None:
     has_kinds_in_rows = isinstance(plan, Matrix) and plan.samples == "columns" and plan.counts[1:]
     if has_kinds_in_rows and not grid.repeats(*plan.labels):
         _doubt_measured_rows(labels, held, options)
-    filled = held[held > 1]
-    may_be_cover = len(filled) >= _CELLS_FOR_COVER and filled.max() <= _FULL_COVER
-    if may_be_cover and options.as_ is None and (filled % ROUND_STEP == 0).mean() >= _ROUND_SHARE:
-        doubt = "its numbers are round, as estimates of cover are."
+    in_samples = held.T if isinstance(plan, Matrix) and plan.samples == "rows" else held
+    if options.as_ is None and (_is_cover(held) or _are_shares(in_samples)):
+        doubt = "its numbers may be estimates of cover, or rounded shares."
         raise Doubt(doubt, [{"as_": "incidence"}, {"as_": "counts"}])
+
+
+def _is_cover(held: Ints) -> bool:
+    filled = held[held > 1]
+    may_be = len(filled) >= _CELLS_FOR_COVER and filled.max() <= _FULL_COVER
+    return bool(may_be and (filled % ROUND_STEP == 0).mean() >= _ROUND_SHARE)
+
+
+def _are_shares(held: Ints) -> bool:
+    """Whether each column adds up to 100 or so, but not exactly, as a rarefied sample would."""
+    sums = np.maximum(held, 0).sum(axis=0)
+    is_near = np.isclose(sums[:, None], _WHOLES, rtol=_ROUNDING).all(axis=0).any()
+    return bool(is_near and len(sums) >= _SAMPLES_FOR_SHARES and sums.min() < sums.max())
 
 
 def _doubt_sums(

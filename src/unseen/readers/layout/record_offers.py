@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from unseen.readers.formats.numbers import OTHER_NUMBER
 from unseen.readers.layout import roles, vocabulary
 from unseen.readers.layout.grid import Grid
@@ -11,11 +13,14 @@ from unseen.readers.layout.vocabulary import COUNTS, KINDS, SAMPLES, mentions, s
 from unseen.readers.options import Reading
 
 # A column names samples only if each has this many rows, on average; or if there are this few.
-_ROWS_PER_SAMPLE, _FEW_SAMPLES = 2, 3
+_ROWS_PER_SAMPLE, _FEW_SAMPLES = 2.5, 3
 # Weights that are missing in more of the rows than this would lose many records.
 _MOST_MISSING_WEIGHTS = 0.2
-# In a wider table, numbers under an unknown name are hardly the codes of kinds.
-_WIDEST_CODED = 6
+# In a wider table, numbers under an unknown name are hardly the codes of kinds; and a column of
+# counts may be one detail among many.
+_NARROW = 6
+# The largest of some counts is usually more than this many times their median.
+_SKEW = 3
 _DATE = re.compile(r"\d+[-/.:]\d+[-/.:]\d+")
 
 
@@ -33,16 +38,19 @@ class _KindRank(NamedTuple):
     variety: float
 
 
-def record_offers(grid: Grid, found: roles.Roles, *, is_wide: bool) -> Iterator[Reading]:
-    """Offer the likeliest kinds in several ways, and then others. A matrix `is_wide`."""
+def record_offers(
+    grid: Grid, found: roles.Roles, *, is_wide: bool, is_sparse: bool
+) -> Iterator[Reading]:
+    """Offer the likeliest kinds in several ways, and then others; fewer, if it may be a matrix."""
     weights = roles.weight_columns(grid, found.counts)
-    if is_wide and not any(map(grid.repeats, grid.called(KINDS, found.labels))):
+    if is_sparse and not any(map(grid.repeats, grid.called(KINDS, found.labels))):
         weights = [weight for weight in weights if roles.mentions_count(grid.names[weight])]
     common: Reading = {} if grid.header else {"header": False}
     common |= {"where": rank} if (rank := mixed_ranks(grid)) else {}
     for place, kind in enumerate(_kind_columns(grid, weights, is_wide=is_wide)):
         ways = list(_ways(grid, kind, [w for w in weights if w not in kind], found.measures))
-        for way in ways[:1] if place else ways:
+        is_pointless = is_wide and not weights and grid.variety(*kind) == 1
+        for way in () if is_pointless else ways[:1] if place else ways:
             yield {"column": _names(grid, kind)} | way | common
 
 
@@ -82,17 +90,19 @@ def _weighings(grid: Grid, kind: list[int], weights: list[int]) -> list[Reading]
         return counted or unweighted
     held = grid.numbers[:, weights[0]]
     is_hinted = roles.mentions_count(grid.names[weights[0]])
-    is_likely = is_hinted or (len(weights) == 1 and held.min() <= 1)
+    is_skewed = roles.are_abundances(grid, weights[0]) or held.max() > _SKEW * np.median(held)
+    is_likely = is_hinted or (len(weights) == 1 and held.min() <= 1 and is_skewed)
     if (held < 0).mean() > _MOST_MISSING_WEIGHTS or not is_likely:
         return unweighted + counted
-    return counted if named and held.min() >= 0 else counted + unweighted
+    is_sure = named and held.min() >= 0 and len(grid.columns) <= _NARROW
+    return counted if is_sure else counted + unweighted
 
 
 def _kind_columns(grid: Grid, weights: list[int], *, is_wide: bool) -> list[list[int]]:
     """Rank the columns, or the pair of genus and species, that may name the kinds."""
     columns = grid.columns[: roles.WIDEST_RECORDS]
     candidates = {*grid.textual, *grid.called(KINDS, columns)}
-    if not is_wide and len(grid.textual) < 2 and len(columns) <= _WIDEST_CODED:
+    if not is_wide and len(grid.textual) < 2 and len(columns) <= _NARROW:
         candidates.update(c for c in columns if c not in weights[:1] and _may_be_code(grid, c))
     filled = (column for column in columns if column in candidates and not grid.is_empty(column))
     ranks = {column: _rank_as_kind(grid, column, bool(weights)) for column in filled}
@@ -145,7 +155,7 @@ def _sample_columns(grid: Grid, kind: list[int], weight: list[int]) -> list[int]
 def _is_sorted(labels: list[str]) -> bool:
     """Whether equal labels mostly stand together."""
     changes = sum(map(str.__ne__, labels, labels[1:]))
-    return changes < min(2 * len(set(labels)), len(labels) / _ROWS_PER_SAMPLE)
+    return changes < min(2 * len(set(labels)), len(labels) / 2)
 
 
 def _may_be_code(grid: Grid, column: int) -> bool:

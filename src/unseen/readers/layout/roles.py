@@ -1,5 +1,6 @@
 """Part the columns of a table of no known layout into labels, counts and measurements."""
 
+import re
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ _RARE, _RARE_SHARE, _POSSIBLE_RARE_SHARE = 3, 0.3, 0.1
 _ROWS_FOR_SPREAD, _ROWS_FOR_RANKING = 8, 20
 # Scores, classes and months go no higher than this.
 _TOP_OF_SCALE = 12
+_NUMBER_OF = re.compile(r"(?i)num(ber)?([ _.][a-z]+)?")
 
 
 class Roles(NamedTuple):
@@ -107,7 +109,7 @@ def weight_columns(grid: Grid, counts: list[int]) -> list[int]:
 
 def mentions_count(name: str) -> bool:
     """Whether a name such as "read_count" or "Number seen" hints at counts."""
-    return mentions(name, COUNTS | {"number", "num"}) or says(name, TOTALS)
+    return mentions(name, COUNTS) or says(name, TOTALS) or bool(_NUMBER_OF.fullmatch(name))
 
 
 def are_abundances(grid: Grid, column: int, rare_share: float = _RARE_SHARE) -> bool:
@@ -180,7 +182,8 @@ def _peel_edges(grid: Grid, roles: Roles, options: Options) -> Roles:
 
     def is_label(column: int) -> bool:
         name = grid.names[column]
-        return is_id(name) or (is_long and says(name, KINDS | SAMPLES))
+        may_name = is_long or grid.is_empty(column)
+        return is_id(name) or (may_name and says(name, KINDS | SAMPLES))
 
     def leads(column: int) -> bool:
         return is_label(column) or says(grid.names[column], details)
