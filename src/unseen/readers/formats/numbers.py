@@ -44,7 +44,7 @@ def classify(text: str) -> int:
         return BLANK
     if text.lower() in _MISSING_MARKS:
         return MISSING
-    value = number_in(text)
+    value = None if text[0].isalpha() else number_in(text)
     if value is None:
         return NO_NUMBER
     is_count = 0 <= value <= MAX_COUNT and value == int(value)

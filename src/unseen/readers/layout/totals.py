@@ -59,7 +59,12 @@ class Suspects(NamedTuple):
     ) -> Self:
         """Take the suspects of a matrix that is given by its entries, none of them 0."""
         is_suspect = has_role(from_texts(labels))
-        is_suspect[:EDGE] = is_suspect[-EDGE:] = True
+        # A summary has an entry wherever another row has one. That rules out most at little cost.
+        entries = np.bincount(rows, minlength=len(labels))
+        if is_suspect.any() or entries.max(initial=0) in (*entries[:EDGE], *entries[-EDGE:]):
+            is_suspect[:EDGE] = is_suspect[-EDGE:] = True
+        else:
+            rows = columns = counts = entries[:0]
         places = np.flatnonzero(is_suspect)
         # Each suspect is one line, and so is each run of ordinary rows before, between and after.
         lines = 2 * np.cumsum(is_suspect) - is_suspect
