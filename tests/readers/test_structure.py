@@ -184,6 +184,12 @@ def test_small_tables_with_few_rare_kinds_are_read_at_once(text, write):
     assert sum(sizes(read_samples(write(text)))) == total
 
 
+def test_a_list_of_the_commonest_words_needs_no_order(write):
+    counts = {word: 10**6 // (rank * 7 % 12 + 1) for rank, word in enumerate(NAMES["words"])}
+    text = "".join(f"{word}\t{count}\n" for word, count in counts.items())
+    assert [*read_samples(write(text)).values()] == [counts]
+
+
 def test_traits_that_are_spread_evenly_are_asked_about(write):
     traits = np.random.default_rng(0).integers(0, 40, (18, 3))
     index = pd.Index(NAMES["binomials"], name="species")

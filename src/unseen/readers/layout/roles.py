@@ -34,7 +34,7 @@ _CONVINCING_ROWS = 4
 _WIDEST_LIST = 10
 #: Records have fewer columns than this, so only these are searched for kinds, weights and samples.
 WIDEST_RECORDS = 300
-# Of abundances the first share or more is rare, unless they were sorted and cut. The second is
+# Of abundances the first share or more is rare, unless the rare ones were cut. The second is
 # enough to offer a column as the weight.
 _RARE, _RARE_SHARE, _POSSIBLE_RARE_SHARE = 3, 0.3, 0.1
 # So many numbers show how they are spread, and so many that they were sorted.
@@ -120,9 +120,10 @@ def are_abundances(grid: Grid, column: int, rare_share: float = _RARE_SHARE) -> 
         return False
     has_rare = (held[held >= 0] <= _RARE).mean() >= rare_share
     is_skewed = counts.max() > 2 * np.median(counts) or np.median(counts) == 1
-    is_ranked = len(counts) >= _ROWS_FOR_RANKING and (np.diff(counts) <= 0).all() and is_skewed
+    is_ranked = len(counts) >= _ROWS_FOR_RANKING and (np.diff(counts) <= 0).all()
+    may_be_cut = is_ranked or not grid.header  # as programs write lists of the commonest words
     is_scale = len(counts) >= _ROWS_FOR_SPREAD and counts.max() <= _TOP_OF_SCALE and not is_skewed
-    return bool(is_ranked or (has_rare and not (is_scale and grid.header)))
+    return bool((may_be_cut and is_skewed) or (has_rare and not (is_scale and grid.header)))
 
 
 def with_genus(grid: Grid, column: int) -> list[int]:
