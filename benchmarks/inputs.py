@@ -1,12 +1,15 @@
 """Where benchmark inputs come from. They are made once, under benchmarks/data."""
 
 import gzip
+import json
 import os
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+
+from unseen import Profile
 
 DATA = Path(os.environ.get("UNSEEN_BENCH_DATA") or Path(__file__).parent / "data")
 SHARED = Path(__file__).parents[2] / "shared"
@@ -21,6 +24,13 @@ def made_once(name: str, write: Callable[[Path], object]) -> Path:
         write(draft)
         draft.replace(path)
     return path
+
+
+def metagenome() -> Profile:
+    """The 31-mers of the Human Microbiome Project's run SRR061157, as preseqR has them."""
+    samples = Path(__file__).parents[1] / "tests/estimators/reference/samples.json"
+    rows = json.loads(samples.read_text())["metagenome_31mers"]["profile"]
+    return Profile({int(times): kinds for times, kinds in rows.items()})
 
 
 def gcide() -> Path:

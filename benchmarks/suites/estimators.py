@@ -75,13 +75,6 @@ def _r_counts(profile: Profile) -> str:
 
 
 @functools.cache
-def _metagenome() -> Profile:
-    """The 31-mers of the Human Microbiome Project's run SRR061157, as preseqR has them."""
-    samples = json.loads((inputs.SHARED / "reference/samples.json").read_text())
-    return Profile({int(j): kinds for j, kinds in samples["metagenome_31mers"]["profile"].items()})
-
-
-@functools.cache
 def _table() -> np.ndarray:
     """Log-normal communities, from shallow samples to deep ones."""
     rng = np.random.default_rng(0)
@@ -110,7 +103,8 @@ def _curves() -> Iterator[Race]:
             target,
             _close,
         )
-    yield Race("The same, 2.3 billion k-mers", _unfitted(lambda: observed(_metagenome())))
+    kmers = inputs.metagenome()
+    yield Race("The same, 2.3 billion k-mers", _unfitted(lambda: observed(kmers)))
 
 
 def _classical() -> Iterator[Race]:
@@ -181,9 +175,10 @@ def _defaults() -> Iterator[Race]:
         "sample_size": lambda sample: unseen.sample_size(sample, 0.9),
         "distribution": unseen.distribution,
     }
+    kmers = inputs.metagenome()
     for name, job in jobs.items():
         yield Race(f"{name}, moths", _unfitted(lambda job=job: job(datasets.load("moths"))))
-        yield Race(f"{name}, 2.3 billion k-mers", _unfitted(lambda job=job: job(_metagenome())))
+        yield Race(f"{name}, 2.3 billion k-mers", _unfitted(lambda job=job: job(kmers)))
 
 
 def _commands() -> Iterator[Race]:

@@ -3,12 +3,12 @@
 benchmarks/perplexity.py compares the models themselves.
 """
 
+import math
 import os
 import re
 from functools import cache, partial
 
 import numpy as np
-import pytest
 
 from benchmarks import inputs
 from benchmarks.race import Race, process, unseen_command
@@ -78,6 +78,10 @@ def same_header(*_):
         return [next(ours) for _ in range(6)] == [next(theirs) for _ in range(6)]
 
 
+def is_close(ours, theirs):
+    return math.isclose(ours, theirs, rel_tol=1e-6)
+
+
 def peak(finished, _):
     return f"peak {finished.peak_megabytes:.0f} MB"
 
@@ -92,9 +96,8 @@ def races():
         lambda: unseen_command("lm", "convert", arpa(), fresh("ours.arrow")),
         {"build_binary": lambda: process("build_binary", arpa(), fresh("theirs.kenlm"))},
         target=2,
-        agree=lambda *_: (
-            ngrams.load(inputs.DATA / "ours.arrow").evaluate(corpus()).perplexity
-            == pytest.approx(query(corpus()))
+        agree=lambda *_: is_close(
+            ngrams.load(inputs.DATA / "ours.arrow").evaluate(corpus()).perplexity, query(corpus())
         ),
         remark=peak,
     )
@@ -107,7 +110,7 @@ def races():
         lambda: model().evaluate(corpus()).perplexity,
         {"query": lambda: query(corpus())},
         target=2,
-        agree=lambda ours, theirs: ours == pytest.approx(theirs),
+        agree=is_close,
         remark=lambda *_: "in process; query is a whole process",
     )
     for millions in (5, 100):

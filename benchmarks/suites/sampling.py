@@ -7,8 +7,8 @@ import sys
 import numpy as np
 from scipy import stats
 
+from benchmarks.inputs import metagenome
 from benchmarks.race import Race, process, unseen_command
-from tests.estimators import peers
 from unseen import Counts, sampling, simulation, theory
 
 TRIALS = 10_000
@@ -95,7 +95,7 @@ def part_races():
             },
             agree=near(0.15),
         )
-    kmers = peers.sample("metagenome_31mers")
+    kmers = metagenome()
     yield Race(
         "thin, metagenome_31mers (603 million kinds)",
         lambda: sampling.thin(kmers, 0.1, rng=rng),
