@@ -121,7 +121,8 @@ def are_abundances(grid: Grid, column: int, rare_share: float = _RARE_SHARE) -> 
     has_rare = (held[held >= 0] <= _RARE).mean() >= rare_share
     is_skewed = counts.max() > 2 * np.median(counts) or np.median(counts) == 1
     is_ranked = len(counts) >= _ROWS_FOR_RANKING and (np.diff(counts) <= 0).all()
-    may_be_cut = is_ranked or not grid.header  # as programs write lists of the commonest words
+    # Programs write lists of the commonest words without a header, and in any order.
+    may_be_cut = is_ranked or (not grid.header and len(grid.columns) == 2)
     is_scale = len(counts) >= _ROWS_FOR_SPREAD and counts.max() <= _TOP_OF_SCALE and not is_skewed
     return bool((may_be_cut and is_skewed) or (has_rare and not (is_scale and grid.header)))
 
