@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,8 +20,11 @@ from unseen.cli.estimating import (
 from unseen.cli.inputs import Inputs, input_options
 from unseen.cli.output import Form, output_options, print_table, print_text
 from unseen.cli.plotting import plot_option
-from unseen.core import Sample, Table
+from unseen.core import Table
 from unseen.core.words import Words
+
+if TYPE_CHECKING:
+    from unseen.core import Sample
 
 
 @click.command()
@@ -64,7 +68,7 @@ def diversity(
 
 
 def _halves(
-    table: Table, samples: Mapping[str, Sample], orders: list[float]
+    table: Table, samples: Mapping[str, "Sample"], orders: list[float]
 ) -> tuple[Table, Table]:
     """Split the wide table in two: the counts, and a row for each Hill number."""
     wide = [
