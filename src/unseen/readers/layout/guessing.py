@@ -151,7 +151,7 @@ class _Guess:
             self._ask(f"the labels in column {grid.quoted(label[-1])} may not be kinds.")
         if grid.variety(*label) < 1 or label != with_genus(grid, label[-1]):
             if len(grid.columns) > 2 or not (is_named or kinds):
-                self._ask("labels repeat, so this is no vocabulary.plain list of counts.")
+                self._ask("labels repeat, so this is no plain list of counts.")
             grid.notes.append("Added up the rows that have the same label.")
         elif not (kinds or is_said) and not self._are_kinds(label[-1], labels):
             self._ask(f"the labels in column {grid.quoted(*label)} may not be the kinds.")
