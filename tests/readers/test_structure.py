@@ -225,3 +225,38 @@ def test_cover_is_offered_as_incidence(mark, write):
     is_found = survey(np.random.default_rng(4), NAMES["codes"]) > 1
     (found,) = likeliest(write(is_found.map({True: mark, False: 0}.get).to_csv())).values()
     assert (found.units, found.n) == (12, is_found.sum().sum())
+
+
+@pytest.mark.parametrize(
+    ("corner", "ranges"),
+    [
+        ("species", {"valenssi": (1, 10), "vireys": (1, 10), "hallinta": (1, 10)}),
+        ("subject", {f"q{number}": (1, 6) for number in range(1, 5)}),
+        ("sample", {"input": (9000, 30_000), "merged": (5000, 9000), "kept": (2000, 5000)}),
+    ],
+)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_of_measurements_alone_is_no_survey(corner, ranges, seed, write):
+    rng = np.random.default_rng(seed)
+    columns = {name: rng.integers(*ends, 12) for name, ends in ranges.items()}
+    question(write(pd.DataFrame(columns, pd.Index(NAMES["words"], name=corner)).to_csv()))
+
+
+@pytest.mark.parametrize("name", ["mean", "Change", "height"])
+def test_a_statistic_beside_the_samples_is_not_counted(name, write):
+    path = write(f"species,north,south,{name}\noak,5,1,3\nelm,0,2,1\nash,1,1,1\n")
+    assert sizes(likeliest(path)) == [6, 4]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_class_of_each_kind_is_no_sample(seed, write):
+    rng = np.random.default_rng(seed)
+    counts = survey(rng, NAMES["binomials"], 4).set_axis(["suo", "korpi", "lehto", "niitty"]).T
+    table = counts.rename_axis("species").assign(kilta=rng.integers(1, 5, len(counts)))
+    assert sizes(likeliest(write(table.to_csv()))) == counts.sum().tolist()
+
+
+def test_the_number_of_plots_that_have_a_kind_names_no_sample(write):
+    path = write("species,individuals,plots\noak,12,3\nelm,4,3\nash,1,1\nyew,1,1\n")
+    found = [sizes(read_samples(path, **reading)) for reading in question(path).readings]
+    assert [18] in found

@@ -5,6 +5,7 @@ from typing import NoReturn
 from unseen.readers.formats.numbers import OTHER_NUMBER
 from unseen.readers.layout import roles, vocabulary
 from unseen.readers.layout.grid import Grid
+from unseen.readers.layout.oddities import lacks_rare_kinds
 from unseen.readers.layout.offers import axis_by_names, offers, plain_columns, ranges
 from unseen.readers.layout.plans import Matrix, Records
 from unseen.readers.layout.record_offers import mixed_ranks
@@ -22,6 +23,8 @@ from unseen.readers.wording import listed
 
 # With fewer rows than this, nothing in the numbers of a list can speak against it.
 _TELLING_ROWS = 8
+# Among so many kinds, a smaller sample has one that a larger one lacks, or more of it.
+_ROWS_FOR_CROSSING = 20
 # Beside a column of counts, these are no further samples.
 _NO_RIVALS = vocabulary.ANNOTATIONS | CIRCUMSTANCES | vocabulary.TOTALS
 
@@ -138,7 +141,10 @@ class _Guess:
         kinds = grid.called(KINDS, others) if others[1:] else others
         kind = with_genus(grid, kinds[-1]) if kinds else []
         is_one_kind = kind and set(kinds) <= set(kind) and not is_measure(grid.names[kind[-1]])
-        if samples[1:] or not is_one_kind or not grid.called(COUNTS, [count]):
+        # Beside kinds that each stand once, "plots" says in how many they were found.
+        is_plural = vocabulary.plain(grid.names[samples[0]]).endswith("s")
+        may_be_tally = is_plural and samples[0] in grid.numeric and grid.variety(*kind) == 1
+        if samples[1:] or may_be_tally or not is_one_kind or not grid.called(COUNTS, [count]):
             self._ask("this may be a long table of several samples.")
         return Records(kind, count, samples)
 
@@ -191,14 +197,24 @@ class _Guess:
         others = sorted(counts + self._roles.measures)
         if odd := [grid.names[c] for c in others if c not in kept and not grid.is_empty(c)]:
             self._ask(f"some numbers may not be counts: {listed(odd)}.")
-        if not options.samples and axis == "columns" and self._are_tallies_of_one_sample(counts):
-            self._ask("its columns may count different things, and not be samples.")
+        if not options.samples and not options.reads_presence:
+            self._doubt_that_it_is_a_survey(counts, axis)
         return Matrix(names, counts, axis)
+
+    def _doubt_that_it_is_a_survey(self, counts: list[int], axis: str) -> None:
+        """Ask about columns that are neither named nor filled as kinds or samples are."""
+        if axis == "columns" and self._are_tallies_of_one_sample(counts):
+            self._ask("its columns may count different things, and not be samples.")
+        names, held = [self._grid.names[column] for column in counts], self._grid.numbers[:, counts]
+        is_named = (vocabulary.are_kinds if axis == "rows" else vocabulary.are_series)(names)
+        if not is_named and lacks_rare_kinds(held.T, are_kinds=axis == "rows"):
+            self._ask("hardly any of its numbers is 0, so they may be measurements.")
 
     def _are_tallies_of_one_sample(self, counts: list[int]) -> bool:
         """Whether two columns are like a word's frequency and the number of texts that have it."""
         held = self._grid.numbers[:, counts]
-        if len(counts) != 2 or len(held) < _TELLING_ROWS or held.min() <= 0:
+        least = _TELLING_ROWS if held.min() > 0 else _ROWS_FOR_CROSSING
+        if len(counts) != 2 or len(held) < least or not held.any(axis=0).all():
             return False
         return bool((held[:, 0] >= held[:, 1]).all() or (held[:, 0] <= held[:, 1]).all())
 

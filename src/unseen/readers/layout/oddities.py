@@ -18,7 +18,7 @@ from unseen.core import Ints
 from unseen.readers.formats.arrays import Mask
 from unseen.readers.formats.numbers import OTHER_NUMBER
 from unseen.readers.layout.subtotals import find_subtotals
-from unseen.readers.layout.vocabulary import is_binomial, is_measure
+from unseen.readers.layout.vocabulary import MEASUREMENTS, is_binomial, is_measure, says
 
 # The points for a sign. A line is odd with `_ENOUGH`, and standing at an edge is a `_FAINT` sign.
 _FAINT, _CLEAR, _ENOUGH, _STRONG, _SURE = 1, 2, 3, 4, 5
@@ -39,6 +39,10 @@ _FLAT = 3
 _HUGE, _GAP = 40, 5
 #: Cover is estimated in steps of so many percent.
 ROUND_STEP = 5
+#: Scores, classes and months go no higher than this.
+TOP_OF_SCALE = 12
+# Among so many cells of a survey, more than this share is 0.
+_CELLS_FOR_ZEROS, _LEAST_ZEROS = 24, 0.05
 # So many names of one spelling make a family; more, if only their length or their order shows it.
 _FAMILY_NAMES, _FAMILY_CODES = 3, 6
 # A family is pure if one of the names among its members is another, or this share of them.
@@ -54,6 +58,7 @@ class Oddities:
         # Totals are odd too, but they are dealt with as such.
         self._places = sorted(set(range(len(names))).difference(*find_subtotals(names, held)))
         self._by_numbers = _Numbers(held, are_kinds).points().tolist()
+        self._names = names
         judged = _Names(names)
         self._by_name = cache(judged.points)
         # Samples are named more freely than kinds, unless they are numbered.
@@ -76,6 +81,7 @@ class Oddities:
         return sorted({*leading, *self._edge(self._places[::-1], _FAINT, -_FAINT)})
 
     def _points(self, place: int, most_by_name: int) -> int:
+        most_by_name = _CLEAR if says(self._names[place], MEASUREMENTS) else most_by_name
         return self._by_numbers[place] + min(self._by_name(place), most_by_name)
 
     def _edge(self, places: list[int], most_by_name: int, wariness: int) -> list[int]:
@@ -93,6 +99,19 @@ class Oddities:
         if wariness > 0 or not edge or self._by_name(edge[-1]) <= 0:
             return edge
         return [place for place in edge if self._points(place, _CLEAR) > 0]
+
+
+def lacks_rare_kinds(held: Ints, *, are_kinds: bool) -> bool:
+    """Whether all the lines together are unlike a survey, though none is unlike the others.
+
+    In a survey, some kinds are missing from some samples. Where only the common kinds were kept,
+    a few of them are still far commoner than the rest in each sample.
+    """
+    if held.shape[1] < _CELLS_FOR_PATTERN or held.size < _CELLS_FOR_ZEROS:
+        return False
+    middle = np.median(held, axis=1)
+    is_flat = (held.max(axis=1) < _FLAT * middle) & (middle > 1)
+    return bool((held <= 0).mean() < _LEAST_ZEROS and (are_kinds or is_flat.any()))
 
 
 class _Names:
@@ -179,6 +198,7 @@ class _Numbers:
             _STRONG: self._are_steady() & self._is_sparse,
             _CLEAR: self._are_too_large()
             | (is_even & is_clumped)
+            | (is_never_zero & self._are_too_small())
             | self._are_round(_CELLS_FOR_HINT),
             _FAINT: is_even | is_never_zero | (self._low >= _RARE),
         }
@@ -206,6 +226,11 @@ class _Numbers:
             return np.zeros(self._lines, bool)
         least, share = _STEADY if self._cells >= _CELLS_FOR_PATTERN else _STEADY_IN_FEW
         return (self._low >= least) & (self._values.std(axis=1) < share * self._values.mean(axis=1))
+
+    def _are_too_small(self) -> Mask:
+        """Too small for a sample that has every kind, but just right for a kind's class."""
+        is_told = self._cells >= _CELLS_FOR_ABSENCE and not self._are_kinds
+        return (self._high < min(np.median(self._high), TOP_OF_SCALE)) & self._are_counts & is_told
 
     def _are_too_large(self) -> Mask:
         """Far above nearly all others, above 1 among presences, or too seldom rare."""

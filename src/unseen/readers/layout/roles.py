@@ -8,6 +8,7 @@ import numpy as np
 
 from unseen.readers.formats.numbers import NO_NUMBER, OTHER_NUMBER, marks_presence
 from unseen.readers.layout.grid import Grid
+from unseen.readers.layout.oddities import TOP_OF_SCALE
 from unseen.readers.layout.vocabulary import (
     ANNOTATIONS,
     CIRCUMSTANCES,
@@ -39,8 +40,6 @@ WIDEST_RECORDS = 300
 _RARE, _RARE_SHARE, _POSSIBLE_RARE_SHARE = 3, 0.3, 0.1
 # So many numbers show how they are spread, and so many that they were sorted.
 _ROWS_FOR_SPREAD, _ROWS_FOR_RANKING = 8, 20
-# Scores, classes and months go no higher than this.
-_TOP_OF_SCALE = 12
 _NUMBER_OF = re.compile(r"(?i)num(ber)?([ _.][a-z]+)?")
 
 
@@ -123,7 +122,7 @@ def are_abundances(grid: Grid, column: int, rare_share: float = _RARE_SHARE) -> 
     is_ranked = len(counts) >= _ROWS_FOR_RANKING and (np.diff(counts) <= 0).all()
     # Programs write lists of the commonest words without a header, and in any order.
     may_be_cut = is_ranked or (not grid.header and len(grid.columns) == 2)
-    is_scale = len(counts) >= _ROWS_FOR_SPREAD and counts.max() <= _TOP_OF_SCALE and not is_skewed
+    is_scale = len(counts) >= _ROWS_FOR_SPREAD and counts.max() <= TOP_OF_SCALE and not is_skewed
     return bool((may_be_cut and is_skewed) or (has_rare and not (is_scale and grid.header)))
 
 

@@ -54,9 +54,16 @@ CIRCUMSTANCES = _words(
     """year month day date time lat latitude lon long longitude elevation altitude depth area
     replicate rep"""
 )
+#: Traits and statistics. Neither a kind nor a sample is called just so.
+MEASUREMENTS = _words(
+    """height width mass bodymass biomass diameter dbh age slope aspect temperature temp
+    ph price score cover richness mean average avg median min max sd se change difference diff
+    hohe gewicht alter mittelwert altura peso edad diametro promedio hauteur poids taille moyenne"""
+)
 #: A column that says at which level of a taxonomy a row counts.
 RANKS = _words("rank taxrank taxonomiclevel taxlevel taxonomylvl level")
 
+_MEASURES = ANNOTATIONS | CIRCUMSTANCES | MEASUREMENTS
 _SUFFIX = re.compile(r"(?<=..)(ids?|names?|code|no|number)$")
 _BINOMIAL = re.compile(r"[A-Z][a-z]{2,}[ ._](x[ ._])?[a-z]{2,}(?![a-zA-Z]*[ ._]?\d)")
 # A genus or its epithet has one of these, and "Canopy cover" has none.
@@ -117,7 +124,7 @@ def is_id(name: str) -> bool:
 
 def is_measure(name: str) -> bool:
     """Whether a name has a unit, or says that its numbers describe something and count nothing."""
-    return bool(_UNIT.search(name)) or mentions(name, ANNOTATIONS | CIRCUMSTANCES)
+    return bool(_UNIT.search(name)) or mentions(name, _MEASURES)
 
 
 def is_binomial(label: str) -> bool:
@@ -131,6 +138,11 @@ def are_numbered(labels: Sequence[str], words: frozenset[str]) -> bool:
     return _are_mostly(
         labels, lambda text: (stem := _NUMBERED.match(text)) and says(stem[1], words)
     )
+
+
+def are_series(labels: Sequence[str]) -> bool:
+    """Whether most labels are numbers or letters of a series, as "S3", "2019" and "B" are."""
+    return _are_mostly(labels, lambda text: len(text) == 1 or any(map(str.isdigit, text)))
 
 
 def are_kinds(labels: Sequence[str]) -> bool:
