@@ -30,7 +30,7 @@ _UNASSIGNED = (
 _RICHNESS = r"richness|(number|no\.?|total|#) (of )?(species|taxa|otus)"
 _MEAN = "^(Mean|MEAN|Average|AVERAGE)$"
 # Finds every label that `role_of` would, and few others, in RE2's syntax.
-_TOTAL = rf"total|^all$|^\W*({'|'.join(sorted(TOTALS))})(\P{{L}}|$)"
+_TOTAL = rf"total|^all$|^\W*({'|'.join(sorted(TOTALS))})([^a-z]|$)"
 _MAY_HAVE_ROLE = f"{_UNASSIGNED}|{_MEAN}|(?i){_RICHNESS}|{_TOTAL}"
 _LONGEST_NAME = 60
 # A word in lower case is believed to be a total only from this count.
