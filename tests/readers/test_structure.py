@@ -260,3 +260,18 @@ def test_the_number_of_plots_that_have_a_kind_names_no_sample(write):
     path = write("species,individuals,plots\noak,12,3\nelm,4,3\nash,1,1\nyew,1,1\n")
     found = [sizes(read_samples(path, **reading)) for reading in question(path).readings]
     assert [18] in found
+
+
+@pytest.mark.parametrize("period", [1, 3, 5])
+@pytest.mark.parametrize("width", [1, 3, 12])
+def test_numbers_that_repeat_are_no_sums_or_design(period, width, write):
+    rows = [[1 + (period == 1) + (row + c) % period for c in range(width)] for row in range(3000)]
+    table = pd.DataFrame(rows).add_prefix("plot").add_prefix("kind", axis=0).rename_axis("species")
+    assert sizes(read_samples(write(table.to_csv()))) == table.sum().tolist()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_flat_samples_are_read_once_they_are_said_to_be_samples(seed, write):
+    counts = np.random.default_rng(seed).poisson(20, (18, 3))
+    table = pd.DataFrame(counts, NAMES["binomials"], ["suo", "korpi", "lehto"])
+    assert sizes(read_samples(write(table.to_csv()), samples="columns")) == table.sum().tolist()

@@ -33,8 +33,9 @@ _RARE, _SPARSE_SHARE = 5, 0.15
 _EVEN, _CLUMPED = 0.7, 1.5
 # Measurements often stay above so much, with a standard deviation below this share of their mean.
 _STEADY, _STEADY_IN_FEW = (_RARE, 0.35), (10, 0.2)
-# The commonest kind of a sample has more than this many times the items of the middle one.
-_FLAT = 3
+# The commonest kind of a sample has more than `_FLAT` times the items of the middle one. With more
+# than `_STEEP` times, it is surely no measurement.
+_FLAT, _STEEP = 3, 4
 # A line is huge if its median is `_HUGE`, and `_GAP` times the most of nearly all others.
 _HUGE, _GAP = 40, 5
 #: Cover is estimated in steps of so many percent.
@@ -43,6 +44,8 @@ ROUND_STEP = 5
 TOP_OF_SCALE = 12
 # Among so many cells of a survey, more than this share is 0.
 _CELLS_FOR_ZEROS, _LEAST_ZEROS = 24, 0.05
+# Where half the numbers are no higher, rare kinds are not lacking.
+_DOUBLETON = 2
 # So many names of one spelling make a family; more, if only their length or their order shows it.
 _FAMILY_NAMES, _FAMILY_CODES = 3, 6
 # A family is pure if one of the names among its members is another, or this share of them.
@@ -107,11 +110,12 @@ def lacks_rare_kinds(held: Ints, *, are_kinds: bool) -> bool:
     In a survey, some kinds are missing from some samples. Where only the common kinds were kept,
     a few of them are still far commoner than the rest in each sample.
     """
-    if held.shape[1] < _CELLS_FOR_PATTERN or held.size < _CELLS_FOR_ZEROS:
+    if held.shape[1] < _CELLS_FOR_PATTERN or (held <= 0).mean() >= _LEAST_ZEROS:
         return False
     middle = np.median(held, axis=1)
-    is_flat = (held.max(axis=1) < _FLAT * middle) & (middle > 1)
-    return bool((held <= 0).mean() < _LEAST_ZEROS and (are_kinds or is_flat.any()))
+    if are_kinds:
+        return bool(held.size >= _CELLS_FOR_ZEROS and np.median(middle) > _DOUBLETON)
+    return bool(((held.max(axis=1) < _FLAT * middle) & (middle > _DOUBLETON)).any())
 
 
 class _Names:
@@ -202,7 +206,8 @@ class _Numbers:
             | self._are_round(_CELLS_FOR_HINT),
             _FAINT: is_even | is_never_zero | (self._low >= _RARE),
         }
-        return np.select(list(signs.values()), list(signs))
+        # A sign that all the lines show sets none apart.
+        return np.select([shown & ~shown.all() for shown in signs.values()], list(signs))
 
     def _are_measured(self) -> Mask:
         """Fractions or texts, where most lines have none."""
@@ -244,9 +249,10 @@ class _Numbers:
         if not self._are_kinds:
             # In a sample, many kinds are rare and a few are far commoner than the rest.
             is_flat = (self._high < _FLAT * middle) & (middle >= _RARE)
-            found |= is_flat & (self._cells >= _CELLS_FOR_ABSENCE)
-            found |= is_never_rare & (self._cells >= _CELLS_FOR_PATTERN)
-            return found | self._are_steady()
+            is_unlike = is_flat & (self._cells >= _CELLS_FOR_ABSENCE)
+            is_unlike |= is_never_rare & (self._cells >= _CELLS_FOR_PATTERN)
+            has_contrast = (middle >= 2 * middle.min()) | (self._high > _STEEP * middle).any()
+            return found | ((is_unlike | self._are_steady()) & has_contrast)
         is_never_rare[1:-1] = False  # as a dominant kind may be too
         return found | (is_never_rare & self._is_sparse & (self._cells >= _CELLS_FOR_ABSENCE))
 

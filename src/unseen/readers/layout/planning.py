@@ -105,14 +105,15 @@ def _doubt_counts(grid: Grid, plan: Records | Matrix, options: Options) -> None:
     if has_kinds_in_rows and not grid.repeats(*plan.labels):
         _doubt_measured_rows(labels, held, options)
     in_samples = held.T if isinstance(plan, Matrix) and plan.samples == "rows" else held
-    if options.as_ is None and (_is_cover(held) or _are_shares(in_samples)):
+    may_be_cover = _is_cover(held) and not grid.called(COUNTS, plan.counts)
+    if options.as_ is None and (may_be_cover or _are_shares(in_samples)):
         doubt = "its numbers may be estimates of cover, or rounded shares."
         raise Doubt(doubt, [{"as_": "incidence"}, {"as_": "counts"}])
 
 
 def _is_cover(held: Ints) -> bool:
     filled = held[held > 1]
-    may_be = len(filled) >= _CELLS_FOR_COVER and filled.max() <= _FULL_COVER
+    may_be = len(filled) >= _CELLS_FOR_COVER and filled.min() < filled.max() <= _FULL_COVER
     return bool(may_be and (filled % ROUND_STEP == 0).mean() >= _ROUND_SHARE)
 
 

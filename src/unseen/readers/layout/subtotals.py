@@ -48,8 +48,8 @@ def _headings(values: Ints) -> list[int]:
         chain = [first]
         while (after := int(lasts[chain[-1]]) + 1) < len(values) and is_sum[after]:
             chain.append(after)
-        # A row that equals the next one shows nothing.
-        groups = [row for row in chain if terms[row] > 1]
+        # A row that equals the next one shows nothing, and nor does a sum that was met before.
+        groups = [*{values[row].tobytes(): row for row in chain if terms[row] > 1}.values()]
         is_whole = after == len(values) or (groups[1:] and after >= _MOST_OF_TABLE * len(values))
         if not first and is_whole and terms[groups].sum() >= _LEAST_TERMS:
             is_sure = np.log2(1.0 + values[groups]).sum() >= _BITS_FOR_WHOLE

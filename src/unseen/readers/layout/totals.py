@@ -221,6 +221,8 @@ def _is_credible(label: str, role: str | None, stated: Ints, others: int, is_las
         return bool(is_last or len(stated) > 1 or stated.sum() >= _CONVINCING_SUM)
     if not label:
         return True
+    # Equal numbers are one coincidence, however many they are.
+    stated = np.unique(stated)
     is_wide = np.count_nonzero(stated) >= _CONVINCING_LINES
     is_large = np.log2(np.maximum(stated, 1)).sum() >= CONVINCING_BITS
     return bool(is_large and (is_wide or (is_last and others >= _CONVINCING_LINES)))
