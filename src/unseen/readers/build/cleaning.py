@@ -79,7 +79,7 @@ class Cleaner:
         blocks = self._rows.blocks([*wanted, *self._counts])
         # What an empty cell stands for may be in the block before.
         is_sequential = not self._grid.dittos.keys().isdisjoint(wanted)
-        threads = 1 if is_sequential else min(available_cores(), _MOST_THREADS)
+        threads = 1 if is_sequential else cleaning_threads()
         yield from map_on_threads(partial(self._clean, wanted), blocks, threads)
 
     def finish(self) -> list[str]:
@@ -188,6 +188,11 @@ class Cleaner:
             if (is_empty := arrays.is_empty(labels)).any():
                 drop(_UNLABELLED, is_empty)
         return np.flatnonzero(~dropped) if dropped.any() else None
+
+
+def cleaning_threads() -> int:
+    """Return how many blocks are worked on at once."""
+    return min(available_cores(), _MOST_THREADS)
 
 
 def _filled_numbers(numbers: Any) -> tuple[Ints, Ints, Array]:

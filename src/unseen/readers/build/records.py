@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from unseen.core import InputError, Ints, distinct_names, memory_budget
-from unseen.readers.build.cleaning import Cleaned, Cleaner
+from unseen.core import InputError, Ints, distinct_names, map_on_threads, memory_budget
+from unseen.readers.build.cleaning import Cleaned, Cleaner, cleaning_threads
 from unseen.readers.build.group_by import ItemRows, decoded, joined
 from unseen.readers.build.labels import Spellings
 from unseen.readers.formats.arrays import Array, Mask, encoded, from_numpy, plain, respelled
@@ -125,12 +125,17 @@ class _HeldTotals:
         self._unnamed_sum = 0
 
     def without_totals(self, blocks: Iterable[Cleaned]) -> Iterator[Cleaned]:
-        yield from (self._ordinary(block) for block in blocks if block.size)
+        filled = (block for block in blocks if block.size)
+        for block, is_named in map_on_threads(self._with_roles, filled, cleaning_threads()):
+            yield self._ordinary(block, is_named)
         if self._held:
             yield self._judged()
 
-    def _ordinary(self, block: Cleaned) -> Cleaned:
-        is_suspect, first_row = self._are_suspects(block), self._rows
+    def _with_roles(self, block: Cleaned) -> tuple[Cleaned, Mask]:
+        return block, np.any([*map(has_role, block.labels[: self._naming])], axis=0)
+
+    def _ordinary(self, block: Cleaned, is_named: Mask) -> Cleaned:
+        is_suspect, first_row = self._are_suspects(block.weights, is_named), self._rows
         self._rows += block.size
         if is_suspect.any():
             above = np.cumsum(np.where(is_suspect, 0, block.weights))[is_suspect] + self._sum
@@ -141,9 +146,8 @@ class _HeldTotals:
         self._filled += int(np.count_nonzero(block.weights))
         return block
 
-    def _are_suspects(self, block: Cleaned) -> Mask:
-        table, names, weights = self._grid.table, block.labels[: self._naming], block.weights
-        is_named: Mask = np.any([*map(has_role, names)], axis=0)
+    def _are_suspects(self, weights: Ints, is_named: Mask) -> Mask:
+        table = self._grid.table
         if table.is_exact:  # only our own CSV is edited by hand
             return is_named & (table.separator == ",")
         # In any language, a total equals the sum of all above it.

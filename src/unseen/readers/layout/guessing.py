@@ -10,6 +10,7 @@ from unseen.readers.layout.offers import axis_by_names, offers, plain_columns, r
 from unseen.readers.layout.plans import Matrix, Records
 from unseen.readers.layout.record_offers import mixed_ranks
 from unseen.readers.layout.roles import Roles, with_genus
+from unseen.readers.layout.totals import role_of
 from unseen.readers.layout.vocabulary import (
     CIRCUMSTANCES,
     COUNTS,
@@ -205,10 +206,15 @@ class _Guess:
         """Ask about columns that are neither named nor filled as kinds or samples are."""
         if axis == "columns" and self._are_tallies_of_one_sample(counts):
             self._ask("its columns may count different things, and not be samples.")
-        names, held = [self._grid.names[column] for column in counts], self._grid.numbers[:, counts]
+        grid = self._grid
+        is_ordinary = [not role_of(label) for label in grid.labels(grid.columns[0])]
+        names, held = (
+            [grid.names[column] for column in counts],
+            grid.numbers[is_ordinary][:, counts],
+        )
         is_named = (vocabulary.are_kinds if axis == "rows" else vocabulary.are_series)(names)
         if not is_named and lacks_rare_kinds(held.T, are_kinds=axis == "rows"):
-            self._ask("hardly any of its numbers is 0, so they may be measurements.")
+            self._ask("hardly any kind is rare or absent, so its numbers may be measurements.")
 
     def _are_tallies_of_one_sample(self, counts: list[int]) -> bool:
         """Whether two columns are like a word's frequency and the number of texts that have it."""

@@ -110,12 +110,13 @@ def lacks_rare_kinds(held: Ints, *, are_kinds: bool) -> bool:
     In a survey, some kinds are missing from some samples. Where only the common kinds were kept,
     a few of them are still far commoner than the rest in each sample.
     """
-    if held.shape[1] < _CELLS_FOR_PATTERN or (held <= 0).mean() >= _LEAST_ZEROS:
+    if held.shape[1] < _CELLS_FOR_PATTERN:
         return False
-    middle = np.median(held, axis=1)
+    middle, is_full = np.median(held, axis=1), (held <= 0).mean() < _LEAST_ZEROS
     if are_kinds:
-        return bool(held.size >= _CELLS_FOR_ZEROS and np.median(middle) > _DOUBLETON)
-    return bool(((held.max(axis=1) < _FLAT * middle) & (middle > _DOUBLETON)).any())
+        return bool(is_full and held.size >= _CELLS_FOR_ZEROS and np.median(middle) > _DOUBLETON)
+    is_flat = held.max(axis=1) < _FLAT * middle
+    return bool((is_flat & (middle > (_DOUBLETON if is_full else _RARE))).any())
 
 
 class _Names:
