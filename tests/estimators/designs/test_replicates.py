@@ -120,3 +120,9 @@ def test_every_estimator_takes_any_group(table):
         assert known[curve.sizes <= sample.n].all()
         assert (np.diff(curve.values[known]) >= -1e-6).all()
         assert (curve.low[known] <= curve.values[known]).all()
+
+
+def test_a_curve_may_have_an_order_above_the_number_of_items():
+    group = Replicates([{"a": 2, "b": 3}, {"a": 1}])
+    # Both kinds have three of the six items, so every order gives 2.
+    assert unseen.accumulation_curve(group, q=7, sizes=[1, 6]).values == pytest.approx([1, 2])

@@ -63,7 +63,8 @@ class PooledHill:
         last = max(seen - less_one.mean(), 0)
         fewer = np.array([self._summed.size * (1 - 1 / self._folds)])
         if_unclumped = seen - math.log(self._summed.diversity_at(q, fewer).value[0])
-        by_items = max(math.log(self._summed.hill(q).value) - seen, 0)
+        # Fewer than q items cannot be corrected.
+        by_items = np.fmax(math.log(self._summed.hill(q).value) - seen, 0)
         return seen, variance, last, by_items + (self._folds - 1) * max(last - if_unclumped, 0)
 
     def _around(
