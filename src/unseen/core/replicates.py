@@ -16,7 +16,7 @@ from unseen.core.incidence import Incidence, UnitTotals
 from unseen.core.origin import Origin
 from unseen.core.profile import Profile
 from unseen.core.recording import Recorded, Recording
-from unseen.core.words import counted
+from unseen.core.words import plural
 
 
 class SparseCounts(NamedTuple):
@@ -148,7 +148,7 @@ class Replicates(Recorded, Mapping[Any, Counts]):
         return len(self._samples)
 
     def __repr__(self) -> str:
-        replicates = counted(len(self), "replicate")
+        replicates = plural(len(self), "replicate")
         return f"<Replicates: {replicates}, {self.n:,} items of {self.distinct:,} kinds>"
 
 

@@ -104,7 +104,7 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def counted(number: int, noun: str) -> str:
+def plural(number: int, noun: str) -> str:
     """Write a number with a noun whose plural takes an s."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 from unseen.core import AmbiguousInputError, Incidence, InputError
+from unseen.core.words import plural
 from unseen.readers.options import Doubt, Options, Reading, spell_options
-from unseen.readers.wording import plural
 
 if TYPE_CHECKING:
     from unseen.readers.build.counted import Counted

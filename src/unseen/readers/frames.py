@@ -8,9 +8,9 @@ from typing import Any
 import narwhals.stable.v2 as nw
 
 from unseen.core import MAX_COUNT, InputError, Origin, Profile, as_one_table, distinct_names
+from unseen.core.words import plural
 from unseen.readers.formats.cells import cell_text
 from unseen.readers.layout.grid import find_name
-from unseen.readers.wording import plural
 
 # One worker holds the kinds of about this many partitions. Fewer would mean more shuffling.
 _DASK_PARTITIONS_PER_SHARE = 8

@@ -5,12 +5,13 @@ from pathlib import PurePath
 from typing import Any
 
 from unseen.core import Counts, InputError, Replicates, Sample
+from unseen.core.words import plural
 from unseen.readers.formats.cells import clean_label
 from unseen.readers.formats.numbers import BLANK, MISSING, classify
 from unseen.readers.layout.grid import find_name
 from unseen.readers.options import Options
 from unseen.readers.tables import read_rows
-from unseen.readers.wording import listed, plural
+from unseen.readers.wording import listed
 
 #: What is known of each sample, by column.
 Details = dict[str, dict[str, str]]

@@ -15,8 +15,3 @@ def listed(names: Sequence[str]) -> str:
 def shortened(name: str) -> str:
     """Cut a long name short, and make an empty one visible."""
     return (name[:_LONGEST_NAME] + "..." * (len(name) > _LONGEST_NAME)) or '""'
-
-
-def plural(number: int, noun: str) -> str:
-    """Write "1 line" or "2 lines"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from unseen.core import Table, printable
 from unseen.core.table import is_missing
-from unseen.core.words import Words, capital, counted, listed
+from unseen.core.words import Words, capital, listed, plural
 from unseen.report.numbers import amount, limits, p_value, percent, ratio
 
 _Row = Mapping[str, Any]
@@ -68,7 +68,7 @@ def differences(table: Table, level: str, confidence_level: float) -> list[str]:
     sentences = [f"{scope}, {_overall(least_p, alpha, who)}."]
     sentences += [f"{capital(name)}: {_verdict(rows, alpha)}." for name, rows in by_measure.items()]
     if untested := sum(row["q"] == table["q"][0] and not _has(row, "p_value") for row in table):
-        sentences.append(f"{counted(untested, 'other pair')} could not be tested.")
+        sentences.append(f"{plural(untested, 'other pair')} could not be tested.")
     return sentences
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from unseen import estimators
 from unseen.core import Estimate, Origin
-from unseen.core.words import Words, capital, counted, listed
+from unseen.core.words import Words, capital, listed, plural
 from unseen.report.estimates import Estimates, is_known
 from unseen.report.numbers import Show, amount, limits, percent, significant, spread
 
@@ -84,9 +84,9 @@ def opening(one: Estimates) -> str:
     """Say what the sample holds."""
     words = one.words
     clumps = {"unit": one.units, "replicate": one.replicates, "read": one.reads}
-    where = next((f" in {counted(number, name)}" for name, number in clumps.items() if number), "")
+    where = next((f" in {plural(number, name)}" for name, number in clumps.items() if number), "")
     kinds = (
-        counted(one.distinct, "kind")
+        plural(one.distinct, "kind")
         if words.kinds == "kinds"
         else f"{one.distinct:,} {words.kinds}"
     )
@@ -95,7 +95,7 @@ def opening(one: Estimates) -> str:
     if one.reads:
         rare += f", and {one.distinct - one.singletons:,} at least twice"
     elif words.have_duplicates:
-        rare += f"; {counted(one.n - one.distinct, 'duplicate')}"
+        rare += f"; {plural(one.n - one.distinct, 'duplicate')}"
     return f"{one.n:,} {words.finds}{where}, {kinds}; {rare}."
 
 
@@ -149,7 +149,7 @@ def headline_of_several(found: Sequence[Estimates]) -> str:
     else:
         sentence = f"{_range(values)} {further} lacks."
     others = len(found) - len(masses)
-    return sentence + f" That leaves out {counted(others, owner)} that cannot tell." * bool(others)
+    return sentence + f" That leaves out {plural(others, owner)} that cannot tell." * bool(others)
 
 
 def _range(shares: list[float]) -> str:

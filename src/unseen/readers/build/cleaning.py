@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unseen.core import InputError, Ints, available_cores, map_on_threads
+from unseen.core.words import plural
 from unseen.readers.build.labels import clean_labels
 from unseen.readers.build.numerals import NO_VALUE, NotACountError, Numerals
 from unseen.readers.build.rows import TableRows
@@ -20,7 +21,7 @@ from unseen.readers.formats.table import Block
 from unseen.readers.layout.grid import Grid, rows_above
 from unseen.readers.layout.plans import Plan, Records
 from unseen.readers.options import Options
-from unseen.readers.wording import listed, plural
+from unseen.readers.wording import listed
 
 # Each thread keeps a few blocks in flight, outside any memory limit.
 _MOST_THREADS = 8

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from unseen.core import InputError
+from unseen.core.words import plural
 from unseen.readers.formats import arrays
 from unseen.readers.formats.arrays import Array
 from unseen.readers.formats.cells import Cells
@@ -13,7 +14,6 @@ from unseen.readers.formats.table import Block
 from unseen.readers.layout.grid import Grid, count_footnotes, is_full
 from unseen.readers.layout.plans import Matrix, Plan, Records
 from unseen.readers.layout.vocabulary import TOTALS, says
-from unseen.readers.wording import plural
 
 _SHOWN_CHARACTERS = 100
 # Fewer rows than this need no total.

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from unseen.core import InputError, Ints
+from unseen.core.words import plural
 from unseen.readers.formats.arrays import Mask
 from unseen.readers.formats.cells import Cells, cell_text, clean_label
 from unseen.readers.formats.numbers import BLANK, MISSING, OTHER_NUMBER, likely_thousands
@@ -15,7 +16,7 @@ from unseen.readers.formats.table import RawTable
 from unseen.readers.layout.header import find_header, find_numeric
 from unseen.readers.layout.vocabulary import KINDS, SAMPLES, says
 from unseen.readers.options import Options, as_names
-from unseen.readers.wording import listed, plural
+from unseen.readers.wording import listed
 
 # What Markdown, the consoles of databases and QIIME 2 put under a header.
 _UNDER_HEADER = re.compile(r"[-+=:]*---[-+=:]*$|#q2:types")
