@@ -275,3 +275,74 @@ def test_flat_samples_are_read_once_they_are_said_to_be_samples(seed, write):
     counts = np.random.default_rng(seed).poisson(20, (18, 3))
     table = pd.DataFrame(counts, NAMES["binomials"], ["suo", "korpi", "lehto"])
     assert sizes(read_samples(write(table.to_csv()), samples="columns")) == table.sum().tolist()
+
+
+def test_dominant_kinds_here_and_there_stay_in_the_likeliest_reading(write):
+    rng = np.random.default_rng(0)
+    counts = survey(rng, [f"{genus}ceae" for genus in GENERA] + GENERA)
+    counts.iloc[:, [0, 5, 9, 13]] = rng.poisson(120, (12, 4))
+    table = counts.copy()
+    table.insert(0, "core_depth", np.arange(12) * 3 + 2)
+    assert sizes(likeliest(write(table.rename_axis("").to_csv()))) == counts.sum(axis=1).tolist()
+
+
+def test_the_question_names_the_columns_that_its_first_reading_leaves_out(write):
+    table = survey(np.random.default_rng(0), NAMES["codes"]).rename_axis("")
+    table.insert(0, "korkeus", np.arange(12) * 50 + 400)
+    assert "may not be counts: korkeus." in str(question(write(table.to_csv())))
+
+
+@pytest.mark.parametrize(
+    "samples", [[f"地点{letter}" for letter in "ABCD"], ["h1", "h2", "h3", "f1", "f2", "f3", "f4"]]
+)
+def test_samples_of_a_series_are_alike_whatever_they_hold(samples, write):
+    table = survey(np.random.default_rng(0), NAMES["binomials"], len(samples)).set_axis(samples).T
+    table.iloc[:, 0] += 50
+    assert sizes(read_samples(write(table.rename_axis("species").to_csv()))) == [*table.sum()]
+
+
+def test_round_counts_are_no_sums_by_their_zeros(write):
+    counts = [700, 400, 300, 300, 100, 100, 100, 2000, 900, 100, 1300, 100]
+    rows = "".join(f"{name},{n}\n" for name, n in zip(NAMES["binomials"], counts, strict=False))
+    assert sizes(read_samples(write("species,count\n" + rows))) == [sum(counts)]
+
+
+def test_a_ranked_list_of_words_needs_no_header_or_tabs(write):
+    rows = "".join(f"{word} {90 // rank}\n" for rank, word in enumerate(NAMES["words"], 1))
+    assert sizes(read_samples(write(rows))) == [sum(90 // rank for rank in range(1, 13))]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # Cover beside a flag that is no weight.
+        (
+            "site,taxon,x,flag\n"
+            + "".join(
+                f"{site},{name},{(place % 3) / 4},1\n"
+                for site in "AB"
+                for place, name in enumerate(NAMES["binomials"])
+            ),
+            [24],
+        ),
+        # X is present but not counted, so only presence can be read.
+        ("site,species,count,minutes\nA,oak,3,5\nA,elm,X,5\nB,oak,2,9\nB,ash,1,9\n", [4]),
+        ("année;prénom;nombre;rang\n2012;Léa;50;1\n2012;Zoé;7;9\n2012;Eva;9;4\n", [66]),
+    ],
+)
+def test_the_right_weight_is_offered(text, expected, write):
+    path = write(text)
+    assert expected in [sizes(read_samples(path, **way)) for way in question(path).readings]
+
+
+def test_contigs_count_each_cell_once(write):
+    rows = ["A-1,A-1_1,900,c1", "A-1,A-1_2,700,c1", "C-1,C-1_1,50,c1", "G-1,G-1_1,80,c2"]
+    text = "\n".join(["barcode,contig_id,reads,raw_clonotype_id", *rows, "T-1,T-1_1,9,None"])
+    assert [*read_samples(write(text)).values()] == [{"c1": 2, "c2": 1}]
+
+
+def test_a_summary_of_taxa_is_offered_at_its_lowest_level(write):
+    rows = ["0 0 Root 1 9 5 4", "1 0.1 Bacteria 2 9 5 4", "2 0.1.1 a 0 6 5 1", "2 0.1.2 b 0 3 0 3"]
+    text = "\n".join(["taxlevel rankID taxon daughterlevels total s1 s2", *rows])
+    found = likeliest(write(text.replace(" ", "\t")))
+    assert [(sample.n, sample.distinct) for sample in found.values()] == [(5, 1), (4, 2)]

@@ -183,7 +183,7 @@ class Cleaner:
             self._ignored.update(labels.filter(from_numpy(is_ignored)).to_pylist())
             drop("ignored", is_ignored)
         if plan.no_kinds:
-            matches = pc.match_substring_regex(arrays.plain(naming[0]), plan.no_kinds)
+            matches = pc.match_substring_regex(arrays.plain(texts[plan.labels[0]]), plan.no_kinds)
             drop(_NO_KINDS, arrays.to_numpy(matches))
         for labels in naming if isinstance(plan, Records) and not grid.table.is_exact else ():
             if (is_empty := arrays.is_empty(labels)).any():

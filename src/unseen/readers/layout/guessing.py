@@ -2,11 +2,19 @@
 
 from typing import NoReturn
 
+import numpy as np
+
 from unseen.readers.formats.numbers import OTHER_NUMBER
 from unseen.readers.layout import roles, vocabulary
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.oddities import lacks_rare_kinds
-from unseen.readers.layout.offers import axis_by_names, offers, plain_columns, ranges
+from unseen.readers.layout.offers import (
+    axis_by_names,
+    doubted_columns,
+    offers,
+    plain_columns,
+    ranges,
+)
 from unseen.readers.layout.plans import Matrix, Records
 from unseen.readers.layout.record_offers import mixed_ranks
 from unseen.readers.layout.roles import Roles, with_genus
@@ -74,7 +82,8 @@ class _Guess:
         grid, (labels, counts, *_) = self._grid, self._roles
         if mixed_ranks(grid):
             self._ask("taxa of several ranks may count the same items.")
-        if not grid.header and grid.table.separator == " " and set(labels) & set(grid.textual):
+        may_be_text = not grid.header and grid.table.separator == " " and not self._is_word_list()
+        if may_be_text and set(labels) & set(grid.textual):
             readings = ({"as_": what} for what in ("counts", "words", "lines"))
             self._ask("this may be counts, or text.", *readings)
         # Under "abundance" and "species" may stand counts and ids, or the two sides of a profile.
@@ -93,6 +102,13 @@ class _Guess:
             others += [] if roles.is_serial(grid, named[0]) else [{"samples": "columns"}]
         profiles = {"as_": "profile"}, {"as_": "profile", "column": second} | headless
         self._ask("two columns of numbers may be a profile or counts.", *profiles, *others)
+
+    def _is_word_list(self) -> bool:
+        """Whether many lines are each a new word and a count, as no log or prose would be."""
+        grid, (labels, counts, *_) = self._grid, self._roles
+        is_paired = len(grid.columns) == 2 == len(labels + counts) and grid.variety(*labels) == 1
+        is_ranked = is_paired and (np.diff(grid.numbers[:, counts[0]]) <= 0).all()
+        return bool(is_ranked and len(grid.rows) >= _TELLING_ROWS)
 
     def _among_numbers(self) -> tuple[list[int], list[int]]:
         """Decide whether a table of numbers alone has a column of ids."""
@@ -130,7 +146,7 @@ class _Guess:
         if rivals[1:] and all(len(grid.names[column]) <= len("NE") for column in counts):
             return counts  # "N" may be north
         if rivals:
-            self._ask(f"{grid.quoted(named[0])} may be the only column of counts.")
+            self._ask(f"the counts may be in {grid.quoted(named[0])} alone, or in others too.")
         return named
 
     def _long_table(self, labels: list[int], count: int) -> Records | None:
@@ -197,7 +213,8 @@ class _Guess:
         kept = set(plain_columns(grid, counts, axis, wariness=self._roles.has_design))
         others = sorted(counts + self._roles.measures)
         if odd := [grid.names[c] for c in others if c not in kept and not grid.is_empty(c)]:
-            self._ask(f"some numbers may not be counts: {listed(odd)}.")
+            doubted = [name for name in odd if not says(name, COUNTS)] or odd
+            self._ask(f"some numbers may not be counts: {listed(doubted)}.")
         if not options.samples and not options.reads_presence:
             self._doubt_that_it_is_a_survey(counts, axis)
         return Matrix(names, counts, axis)
@@ -237,7 +254,12 @@ class _Guess:
             self._ask(
                 "the samples may be its rows or its columns.", *({"samples": a} for a in AXES)
             )
-        return self._ask("nothing shows for certain what its rows and columns are.")
+        doubt = "nothing shows for certain what its rows and columns are"
+        readings = offers(grid, self._roles, self._options)
+        is_matrix = readings and "samples" in readings[0]
+        if is_matrix and (odd := doubted_columns(grid, self._roles, self._options)):
+            doubt += f", and some numbers may not be counts: {listed(odd)}"
+        return self._ask(f"{doubt}.", *readings)
 
     def _axis_by_corner(self, labels: list[int], counts: list[int]) -> str | None:
         """Tell from the header above the row names what the rows are."""

@@ -85,6 +85,23 @@ def _rearrangements(at: Columns, grid: Grid) -> Plan | None:
     return Records(clone[:1], weight, by, empty_weight=1, may_have_totals=False)
 
 
+def _contigs(at: Columns, grid: Grid) -> Plan:
+    """Cell Ranger has a row for each chain of a cell."""
+    words = FieldWords("clones", "cells")
+    return Records([at["rawclonotypeid"]], item=at["barcode"], words=words, no_kinds="^None$")
+
+
+def _mothur_taxa(at: Columns, grid: Grid) -> Plan:
+    """mothur's summary counts each read again at every level above its own."""
+    level = at["taxlevel"]
+    if level not in grid.kept_values:
+        levels = sorted(set(grid.labels(level)), key=lambda text: (len(text), text))[:-4:-1]
+        readings = [{"where": {grid.names[level]: text}} for text in levels]
+        raise Doubt("a summary of taxa counts each read at several levels.", readings)
+    counts = [column for column in grid.numeric if column > at["total"]] or [at["total"]]
+    return Matrix([at["rankid"], at["taxon"]], counts, "columns", words=_TAXA)
+
+
 def _mothur(at: Columns, grid: Grid) -> Plan | None:
     if not (size := grid.names.get(2, "")).lower().startswith("num"):
         return None
@@ -130,6 +147,8 @@ _KNOWN_LAYOUTS = (
         lambda at, grid: Histogram(grid.columns[0], grid.numeric[1:]),
     ),
     _Layout("AIRR rearrangements", "sequenceid", _rearrangements),
+    _Layout("Cell Ranger's contigs", "barcode contigid rawclonotypeid", _contigs),
+    _Layout("a mothur summary of taxa", "taxlevel rankid taxon daughterlevels total", _mothur_taxa),
     _Layout("a mothur shared file", "label group", _mothur),
     _Layout(
         "a featureCounts table",

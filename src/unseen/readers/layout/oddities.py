@@ -18,7 +18,13 @@ from unseen.core import Ints
 from unseen.readers.formats.arrays import Mask
 from unseen.readers.formats.numbers import OTHER_NUMBER
 from unseen.readers.layout.subtotals import find_subtotals
-from unseen.readers.layout.vocabulary import MEASUREMENTS, is_binomial, is_measure, says
+from unseen.readers.layout.vocabulary import (
+    MEASUREMENTS,
+    SERIAL_MARK,
+    is_binomial,
+    is_measure,
+    says,
+)
 
 # The points for a sign. A line is odd with `_ENOUGH`, and standing at an edge is a `_FAINT` sign.
 _FAINT, _CLEAR, _ENOUGH, _STRONG, _SURE = 1, 2, 3, 4, 5
@@ -62,7 +68,7 @@ class Oddities:
         self._places = sorted(set(range(len(names))).difference(*find_subtotals(names, held)))
         self._by_numbers = _Numbers(held, are_kinds).points().tolist()
         self._names = names
-        judged = _Names(names)
+        judged = _Names(names, are_kinds)
         self._by_name = cache(judged.points)
         # Samples are named more freely than kinds, unless they are numbered.
         self._most_by_name = _CLEAR if are_kinds or judged.is_series else _FAINT
@@ -77,6 +83,10 @@ class Oddities:
         odd = {place for place in signed if self._points(place, most) >= _ENOUGH}
         leading = self._edge(self._places, most, wariness)
         return odd.union(leading, self._edge(self._places[::-1], most, wariness))
+
+    def misnamed_columns(self) -> set[int]:
+        """Return the odd columns whose names set them apart too, as a dominant kind's does not."""
+        return {place for place in self.odd_columns(0) if self._by_name(place) > 0}
 
     def odd_rows(self) -> list[int]:
         """Return those above and below the rows of kinds. "Unknown" often stands last, too."""
@@ -122,7 +132,7 @@ def lacks_rare_kinds(held: Ints, *, are_kinds: bool) -> bool:
 class _Names:
     """Gives points to the names that are not of the family which most of them belong to."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], are_kinds: bool) -> None:
         self._names = names
         some = [*map(_spellings, names[:: len(names) // _JUDGED_NAMES + 1])]
         self._level, self._family, self._is_pure = 0, "", False
@@ -130,6 +140,9 @@ class _Names:
             if not self._family:
                 self._level, (self._family, self._is_pure) = level, _ruling_family(spellings)
         self.is_series = self._family.endswith("#") and len(names) > _FAMILY_CODES
+        # Samples may be numbered in several series, as controls and treatments are.
+        stems = Counter(() if are_kinds else (close for close, _ in some if close.endswith("#")))
+        self._series = {stem for stem, size in stems.items() if size >= _FAMILY_NAMES}
         # Names before a long alphabetical list are no part of it.
         is_descent = [first.casefold() > second.casefold() for first, second in pairwise(names)]
         start = int(np.flatnonzero(is_descent).max(initial=-1)) + 1
@@ -138,8 +151,8 @@ class _Names:
 
     def points(self, place: int) -> int:
         name = self._names[place]
-        spelling = _spellings(name)[self._level]
-        if spelling == self._family and spelling.endswith("#"):
+        spelling = (spellings := _spellings(name))[self._level]
+        if (spelling == self._family and spelling.endswith("#")) or spellings[0] in self._series:
             return -_SURE  # nothing sets otu7 apart from otu6
         if is_binomial(name):
             return -_ENOUGH
@@ -156,7 +169,7 @@ def _spellings(name: str) -> tuple[str, str]:
         return "species", "species"
     if "__" in name or re.match("[0-9a-f]{32}|[ACGT]{20}", name):
         return "lineage or sequence #", "numbered"
-    stem, *numbered = re.split(r"\d", name)
+    stem, *numbered = SERIAL_MARK.split(name)
     if numbered:
         return f"{stem.casefold()}#", "numbered"
     case = "code" if name.isupper() else "word" if name.islower() else "capitalised word"

@@ -12,7 +12,7 @@ from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.oddities import Oddities
 from unseen.readers.layout.record_offers import record_offers
 from unseen.readers.layout.roles import WIDEST_RECORDS, Roles, count_columns, longest_run, runs
-from unseen.readers.layout.vocabulary import KINDS, SAMPLES, are_kinds, are_numbered
+from unseen.readers.layout.vocabulary import KINDS, SAMPLES, are_kinds, are_numbered, mentions
 from unseen.readers.options import AXES, Options, Reading
 
 # So many columns with this share of empty cells and zeros may be a matrix, whatever is beside them.
@@ -39,7 +39,9 @@ def offers(grid: Grid, roles: Roles, options: Options) -> list[Reading]:
     names = grid.called(KINDS, roles.labels) or roles.labels
     are_records = has_weight or (names and all(map(grid.repeats, names)) and not is_sparse)
     is_bare = run == roles.counts and not (has_weight or (are_records and roles.labels[1:]))
-    may_be_matrix = is_wide or is_bare or is_sparse or options.samples or not records
+    is_weighed_elsewhere = has_weight and has_weight[0] not in run
+    is_filled_so = (is_wide or is_bare or is_sparse) and not is_weighed_elsewhere
+    may_be_matrix = is_filled_so or options.samples or not records
     matrices = presence + list(_matrix_offers(grid, roles, options) if may_be_matrix else ())
     records = _profile_offers(grid, roles) + records
     if are_records:
@@ -50,11 +52,14 @@ def offers(grid: Grid, roles: Roles, options: Options) -> list[Reading]:
 def plain_columns(grid: Grid, counts: list[int], axis: str, wariness: int = 0) -> list[int]:
     """Return the columns of a matrix that stand side by side, less those that may be no counts."""
     run = longest_run(grid, counts)
-    names = [grid.names[column] for column in run] if grid.header else ["?"] * len(run)
-    held = grid.numbers[:, run].T
-    held = np.where(held == NO_NUMBER, 1, held)  # which here is a cross, or a slip
-    odd = Oddities(names, held, are_kinds=axis == "rows").odd_columns(wariness)
-    return [column for place, column in enumerate(run) if place not in odd]
+    return _without(run, _oddities(grid, run, axis).odd_columns(wariness))
+
+
+def doubted_columns(grid: Grid, roles: Roles, options: Options) -> list[str]:
+    """Name the columns that the likeliest reading as a matrix leaves out, though they are whole."""
+    run = longest_run(grid, roles.counts)
+    first = next(_matrices(grid, roles, options), ("", run))[1]
+    return [grid.names[column] for column in run if column not in first]
 
 
 def axis_by_names(grid: Grid, labels: list[int], counts: list[int]) -> str | None:
@@ -103,25 +108,48 @@ def _axes(grid: Grid, labels: list[int], counts: list[int], options: Options) ->
     if by_corner and by_names in (None, by_corner):
         return [by_corner]
     has_names = any(column in grid.textual and not grid.repeats(column) for column in labels)
-    likely = by_names or ("columns" if has_names and len(counts) < len(grid.rows) else "rows")
+    is_tall = has_names and len(counts) < len(grid.rows)
+    hints_at_samples = any(mentions(grid.names[column], SAMPLES) for column in labels)
+    likely = by_names or ("columns" if is_tall and not hints_at_samples else "rows")
     return sorted(AXES, key=lambda axis: axis != likely)
 
 
 def _matrix_offers(grid: Grid, roles: Roles, options: Options) -> Iterator[Reading]:
     """Offer the likelier way round, first without the columns that may be no counts."""
+    has_others = roles.has_design or roles.measures or options.samples
+    for axis, columns in _matrices(grid, roles, options):
+        is_clear = not has_others and columns == roles.counts == plain_columns(grid, columns, axis)
+        yield {"samples": axis} | ({} if is_clear else {"counts": ranges(grid, columns)})
+
+
+def _matrices(grid: Grid, roles: Roles, options: Options) -> Iterator[tuple[str, list[int]]]:
+    """Yield ways round, each with its columns of counts."""
     run = longest_run(grid, roles.counts)
     if len(run) < 2 and not (run and options.samples):
         return
     likely, *other = _axes(grid, roles.labels, run, options)
-    plain = plain_columns(grid, roles.counts, likely)
+    odd = _oddities(grid, run, likely)
+    plain, by_name = _without(run, odd.odd_columns(0)), _without(run, odd.misnamed_columns())
     has_others = roles.has_design or roles.measures or plain != roles.counts
-    cuts = [plain_columns(grid, run, likely, wariness) for wariness in (-1, 1) if has_others]
-    choices = [(likely, columns) for columns in (plain, *cuts, run) if len(columns) > 1]
-    choices += [(axis, plain if len(plain) > 1 else run) for axis in other]
+    cuts = [_without(run, odd.odd_columns(wariness)) for wariness in (-1, 1) if has_others]
+    # Measurements stand together. What is odd here and there is more likely a dominant kind.
+    first = [by_name] * (len(runs(grid, plain)) > 2)
+    choices = [(likely, columns) for columns in (*first, plain, *cuts, run)]
+    choices += [(axis, columns) for axis in other for columns in (by_name, plain)]
+    choices += [(likely, by_name)]
     choices += [(likely, roles.counts)] if len(roles.counts) - len(run) < len(run) else []
-    for axis, columns in (pair for n, pair in enumerate(choices) if pair not in choices[:n]):
-        is_clear = not (has_others or options.samples) and columns == plain_columns(grid, run, axis)
-        yield {"samples": axis} | ({} if is_clear else {"counts": ranges(grid, columns)})
+    yield from (pair for n, pair in enumerate(choices) if pair[1][1:] and pair not in choices[:n])
+
+
+def _oddities(grid: Grid, run: list[int], axis: str) -> Oddities:
+    names = [grid.names[column] for column in run] if grid.header else ["?"] * len(run)
+    held = grid.numbers[:, run].T
+    held = np.where(held == NO_NUMBER, 1, held)  # which here is a cross, or a slip
+    return Oddities(names, held, are_kinds=axis == "rows")
+
+
+def _without(columns: list[int], places: set[int]) -> list[int]:
+    return [column for place, column in enumerate(columns) if place not in places]
 
 
 def _presence_offers(grid: Grid, roles: Roles, options: Options) -> Iterator[Reading]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from unseen.readers.formats.numbers import OTHER_NUMBER
+from unseen.readers.formats.numbers import NO_NUMBER, OTHER_NUMBER, marks_presence
 from unseen.readers.layout import roles, vocabulary
 from unseen.readers.layout.grid import Grid
 from unseen.readers.layout.vocabulary import COUNTS, KINDS, SAMPLES, mentions, says
@@ -72,12 +73,20 @@ def _ways(
     samples = _sample_columns(grid, kind, weights[:1])[:1]
     by: list[Reading] = [{"by": grid.name_for(column)} for column in samples]
     is_key = samples and grid.repeats(*kind) and not grid.repeats(*kind, *samples)
-    if is_key and not weights:  # a kind has one row in each unit, which says if it was found
-        cover = [column for column in measures if (grid.numbers[:, column] == 0).any()]
+    cover = [column for column in measures if (grid.numbers[:, column] == 0).any()]
+    has_counts = weights and not (cover and grid.numbers[:, weights[0]].max() <= 1)
+    if is_key and not has_counts:  # a kind has one row in each unit, which says if it was found
         yield by[0] | {"as_": "incidence"} | ({"weight": grid.name_for(cover[0])} if cover else {})
+    if by and weights and any(map(marks_presence, _texts_in(grid, weights[0]))):
+        yield by[0] | {"as_": "incidence", "weight": grid.name_for(weights[0])}
     partings = [*by, {}] if is_key or grid.called(SAMPLES, samples) else [{}, *by]
     yield from (weighing | parting for parting in partings)
     yield from (other | partings[0] for other in others)
+
+
+def _texts_in(grid: Grid, column: int) -> list[str]:
+    """Return the cells of a column of numbers that hold none, as eBird's X does."""
+    return [*compress(grid.labels(column), grid.numbers[:, column] == NO_NUMBER)]
 
 
 def _weighings(grid: Grid, kind: list[int], weights: list[int]) -> list[Reading]:
@@ -112,7 +121,9 @@ def _kind_columns(grid: Grid, weights: list[int], *, is_wide: bool) -> list[list
     elif is_wide:
         chosen = [c for c in ranked if ranks[c].varies and ranks[c].is_called_no_other]
     else:
-        chosen = [c for c in ranked if ranks[c].is_called_no_other and len({*grid.labels(c)}) > 1]
+        varied = [column for column in ranked if len({*grid.labels(column)}) > 1]
+        chosen = [column for column in varied if ranks[column].is_called_no_other]
+        chosen += [c for c in varied if c not in chosen and not _DATE.search(grid.labels(c)[0])]
     return [roles.with_genus(grid, column) for column in chosen or ranked[: not is_wide]]
 
 

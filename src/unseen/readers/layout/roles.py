@@ -40,7 +40,10 @@ WIDEST_RECORDS = 300
 _RARE, _RARE_SHARE, _POSSIBLE_RARE_SHARE = 3, 0.3, 0.1
 # So many numbers show how they are spread, and so many that they were sorted.
 _ROWS_FOR_SPREAD, _ROWS_FOR_RANKING = 8, 20
-_NUMBER_OF = re.compile(r"(?i)num(ber)?([ _.][a-z]+)?")
+_NUMBER_OF = re.compile(
+    r"(?i)(num(ber)?|n[uú]mero|nombre|nb|qty|quantity|cantidad|quantidade|menge|liczba|počet"
+    r"|количество|число|[个個]体数|数量)([ _.]\w+)?"
+)
 
 
 class Roles(NamedTuple):
@@ -103,7 +106,9 @@ def weight_columns(grid: Grid, counts: list[int]) -> list[int]:
     skewed = [column for column in others if are_abundances(grid, column, _POSSIBLE_RARE_SHARE)]
     unnamed = [] if named else skewed[: 2 if len(counts) <= _WIDEST_LIST else 1]
     ranked = named + [column for column in hinted if column in skewed] + hinted + unnamed
-    return [*dict.fromkeys(ranked)] or (others[-1:] if len(counts) <= 2 else [])
+    varied = [column for column in others if np.ptp(grid.numbers[:, column])]
+    last_resort = others[-1:] if len(counts) <= 2 else varied * (len(varied) <= 2)
+    return [*dict.fromkeys(ranked)] or last_resort
 
 
 def mentions_count(name: str) -> bool:

@@ -24,6 +24,7 @@ def find_subtotals(names: Sequence[str], held: Ints) -> tuple[list[int], set[int
     """
     values = np.maximum(held, 0)
     totals = summary_lines(names, values)
+    values //= np.gcd.reduce(values, axis=None) or 1  # round hundreds add up as easily as ones
     left = others = np.setdiff1d(np.arange(len(values)), [*totals])
     while len(left) > _LEAST_TERMS:  # once the families are gone, the orders show
         ways = (rows[_headings(values[rows])] for rows in (left, left[::-1]))

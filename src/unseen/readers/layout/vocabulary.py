@@ -18,7 +18,7 @@ SPECIES = _words(
 TAXA = SPECIES | _words("taxon taxa genus")
 CLONES = _words(
     """clone clonotype rawclonotype cdr3nt nseqcdr3 junction rearrangement nucleotide cdr3
-    cdr3aa aaseqcdr3 junctionaa"""
+    clonalsequences cdr3aa aaseqcdr3 junctionaa"""
 )
 WORDS = _words("word words wordform token term lemma ngram wort mot palabra palavra parola слово")
 KINDS = (TAXA | CLONES | WORDS) | _words(
@@ -28,8 +28,9 @@ KINDS = (TAXA | CLONES | WORDS) | _words(
 )
 SAMPLES = _words(
     """sample samples site sites plot plots quadrat quadrats station stations transect trap
-    location locality habitat assemblage community group library repertoire subject patient event
-    document doc standort probe sitio parcela muestra transecto echantillon placette amostra"""
+    location locality habitat assemblage assemblages community group library repertoire subject
+    patient event document doc standort probe sitio parcela muestra transecto echantillon placette
+    amostra"""
 )
 COUNTS = _words(
     """count counts n freq frequency frequencies abundance abundances individuals reads
@@ -63,6 +64,8 @@ MEASUREMENTS = _words(
 #: A column that says at which level of a taxonomy a row counts.
 RANKS = _words("rank taxrank taxonomiclevel taxlevel taxonomylvl level")
 
+#: What tells "plot3" from "plot4", or "Plot C" from "Plot D".
+SERIAL_MARK = re.compile(r"\d|(?<=[^A-Z]{2})[A-Z]$")
 _MEASURES = ANNOTATIONS | CIRCUMSTANCES | MEASUREMENTS
 _SUFFIX = re.compile(r"(?<=..)(ids?|names?|code|no|number)$")
 _BINOMIAL = re.compile(r"[A-Z][a-z]{2,}[ ._](x[ ._])?[a-z]{2,}(?![a-zA-Z]*[ ._]?\d)")
@@ -142,7 +145,7 @@ def are_numbered(labels: Sequence[str], words: frozenset[str]) -> bool:
 
 def are_series(labels: Sequence[str]) -> bool:
     """Whether most labels are numbers or letters of a series, as "S3", "2019" and "B" are."""
-    return _are_mostly(labels, lambda text: len(text) == 1 or any(map(str.isdigit, text)))
+    return _are_mostly(labels, lambda text: len(text) == 1 or SERIAL_MARK.search(text))
 
 
 def are_kinds(labels: Sequence[str]) -> bool:
