@@ -20,7 +20,7 @@ from unseen.readers.wording import shortened
 
 def read_histogram(name: str, grid: Grid, plan: Histogram, options: Options) -> Counted:
     """Read one profile, or several. One with no name of its own is called `name`."""
-    cleaner = Cleaner(grid, plan, [plan.times, *plan.by, *plan.details], plan.counts, options)
+    cleaner = Cleaner(grid, plan, plan.labels + plan.by + plan.details, plan.counts, options)
     (times, *texts), entries, height = gather(cleaner, name, options)
     notes = grid.notes + cleaner.finish()
     kinds = np.zeros((height, len(plan.counts)), np.int64)

@@ -56,5 +56,10 @@ class Histogram(_Plan):
     counts: list[int]
     by: list[int] = field(default_factory=list)
 
+    @property
+    def labels(self) -> list[int]:
+        """The column that names the rows."""
+        return [self.times]
+
 
 Plan = Records | Matrix | Histogram
