@@ -145,13 +145,31 @@ def test_the_distinct_keys_of_a_table(copies, share, error):
     assert estimators.sample_size(sample, 0.999999, **size).value <= len(rows)
 
 
+@pytest.mark.parametrize(("unique", "regulars", "rows"), [(20_000, 2000, 90), (100_000, 5000, 20)])
+def test_the_upper_limit_allows_for_unique_keys_hidden_beside_regulars(unique, regulars, rows):
+    copies = np.repeat([1, rows], [unique, regulars])
+    parts = np.random.default_rng(16).multivariate_hypergeometric(copies, 4000, 30, method="count")
+    keys = [estimators.richness(Profile.from_counts(p), population_size=200_000) for p in parts]
+    assert sum(inside(estimate, unique + regulars) for estimate in keys) >= 27
+
+
+def test_a_little_more_of_a_large_table_is_forecast_as_draws_are():
+    counts = np.random.default_rng(17).multivariate_hypergeometric([50] * 5000, 5000)
+    sample = Profile.from_counts(counts)
+    finite = estimators.new_species(sample, 500, population_size=250_000)
+    assert finite.high == approx(estimators.new_species(sample, 500).high, rel=0.15)
+
+
 def test_the_species_of_a_plot_from_some_of_its_quadrats():
     rng = np.random.default_rng(5)
     quadrats = rng.random((40, 600)) < rng.beta(0.3, 3, 600)
     sample = Incidence.from_units(map(np.flatnonzero, quadrats[:20]))
     species = estimators.richness(sample, population_size=40)
     assert inside(species, quadrats.any(axis=0).sum())
-    assert species.high - species.low < 70
+    # The other half has no more species of its own, on average, than this half has uniques.
+    found = quadrats[:20].sum(axis=0)
+    seen, uniques = np.count_nonzero(found), np.count_nonzero(found == 1)
+    assert seen <= species.low < species.high < seen + uniques + 2 * math.sqrt(2 * uniques)
 
 
 def test_a_capped_profile_gives_limits_that_hold_or_no_figure():

@@ -33,14 +33,14 @@ class Copies:
         self._chances = np.array(chances) / (1 - absent) / deviations[:, None]
         self._unseen, self._found = absent / (1 - absent), found / deviations
         #: Twice the unseen kinds there would be if every singleton were of a single copy.
-        self._beyond = 2 * self._unseen[0] * (found[0] + 5 * deviations[0])
+        self.too_many = 2 * self._unseen[0] * (found[0] + 5 * deviations[0])
 
     def nearest(self, guess: float, deviations: float) -> float:
         """Return the number of unseen kinds nearest to `guess` that fits within `deviations`."""
         from scipy import optimize  # slow to import, and needed nowhere else
 
         def misfit(unseen: float) -> float:
-            stiff = _STIFFNESS / self._beyond
+            stiff = _STIFFNESS / self.too_many
             rows = np.vstack([self._chances, stiff * self._unseen])
             return optimize.nnls(rows, np.append(self._found, stiff * unseen), maxiter=10_000)[1]
 

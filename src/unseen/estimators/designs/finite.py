@@ -6,7 +6,7 @@ which is then held to what a finite population can give.
 """
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -87,7 +87,8 @@ class Finite(GrowthModel):
         if not self.rest:
             return Interval(*np.zeros((3, len(additional))))
         additional = np.minimum(additional, self.rest)
-        new = map(_ending_at, self.draws.forecast(additional), self._as_draws, self._unseen)
+        ending_at = partial(_ending_at, additional / self.rest)
+        new = map(ending_at, self.draws.forecast(additional), self._as_draws, self._unseen)
         value, low, high = within_reach(Interval(*new), self.survey, additional)
         return Interval(value, np.minimum(low, value), np.maximum(high, value))
 
@@ -113,9 +114,10 @@ class Finite(GrowthModel):
             return Interval(0, 0, 0)
         copies = Copies(self.survey, self.largest_size)
         value = copies.nearest(self._guess(), _VALUE_DEVIATIONS)
-        # No sample shows where a tail ends, so the lower limit takes nothing from the forecast.
+        # No sample shows where a tail ends, or how many kinds of one copy hide beside common ones.
+        # So the limits take nothing from the forecast.
         low = min(copies.nearest(0, self.z + _LOW_ALLOWANCE), value)
-        high = max(copies.nearest(max(self._as_draws.high, value), self.z), value)
+        high = max(copies.nearest(copies.too_many, self.z), value)
         # The unseen kinds are a count, with noise of their own.
         fewest = math.floor(around_count(low, 0, self.z).low)
         above = math.hypot(high - value, around_count(value, 0, self.z).high - value)
@@ -137,7 +139,12 @@ class Finite(GrowthModel):
         return guess * (equal / poisson) ** (_TOWARDS_EQUAL * evenness)
 
 
-def _ending_at(curve: Floats, own_end: float, end: float) -> Floats:
-    """Bend a rising curve to a lower `end`, keeping its first slope; or stretch it to a higher."""
-    progress = np.minimum(curve / own_end, 1) if own_end else np.zeros_like(curve)
-    return end * (1 - (1 - progress) ** max(own_end / end, 1)) if end else 0 * curve
+def _ending_at(share_of_rest: Floats, curve: Floats, own_end: float, end: float) -> Floats:
+    """Bend a rising curve to a lower `end`, keeping its first slope, or raise it to a higher.
+
+    What raises it are kinds of one copy, which come at a steady rate.
+    """
+    if end >= own_end:
+        return curve + (end - own_end) * share_of_rest
+    progress = np.minimum(curve / own_end, 1)
+    return end * (1 - (1 - progress) ** (own_end / end)) if end else 0 * curve

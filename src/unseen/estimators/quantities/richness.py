@@ -63,6 +63,7 @@ def richness(
     The default value is the level that the forecasts approach: the kinds in a sample about 100
     times as large, or in the whole of a finite population. The lower limit holds for every
     population. It is Chao's bound ``S + f1^2 / (2 f2)`` [1]_, with f1 and f2 moved against it.
+    With `population_size`, the limits are the fewest and most kinds that fit the sample.
 
     References
     ----------
