@@ -52,6 +52,17 @@ def test_design_columns_are_noticed_in_any_language(others, samples, write):
     assert [sample.n for sample in found.values()] == PLOTS.sum(axis=1).tolist()
 
 
+def test_a_kind_that_every_site_has_is_kept_though_its_name_is_clipped(write):
+    epithets = "aedil", "hispa", "reticus", "xanth", "carina"
+    names = [f"{genus}.{e}" for genus in ("Acant", "Dorca", "Xylot") for e in epithets]
+    found = np.random.default_rng(1).random((12, len(names))) < 0.4
+    found[:, 0] = found[0] = True
+    rows = [["", *names], *([f"{'ABCDEFGHIJKL'[n]}X", *row * 1] for n, row in enumerate(found))]
+    path = write("".join(",".join(map(str, row)) + "\n" for row in rows))
+    (sample,) = read_samples(path, **question(path).readings[0]).values()
+    assert (sample.units, sample.distinct, sample.n) == (12, len(names), found.sum())
+
+
 def test_metadata_joined_to_a_real_census_is_not_counted(shared):
     path = shared / "studies/trees_joined.csv"
     error = question(path)

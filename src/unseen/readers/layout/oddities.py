@@ -140,6 +140,10 @@ class _Names:
             if not self._family:
                 self._level, (self._family, self._is_pure) = level, _ruling_family(spellings)
         self.is_series = self._family.endswith("#") and len(names) > _FAMILY_CODES
+        # A spelling that recurs among the members is the family's too, as that of clipped names is.
+        members = [place for place, both in enumerate(some) if both[self._level] == self._family]
+        among = Counter(close for close, _ in some[members[0] : members[-1]]) if members else {}
+        self._usual = {spelling for spelling, size in among.items() if size >= _FAMILY_NAMES}
         # Samples may be numbered in several series, as controls and treatments are.
         stems = Counter(() if are_kinds else (close for close, _ in some if close.endswith("#")))
         self._series = {stem for stem, size in stems.items() if size >= _FAMILY_NAMES}
@@ -160,7 +164,7 @@ class _Names:
             return _CLEAR
         if self._family in ("", spelling):
             return -_FAINT if self._family.endswith("letters") else 0
-        return _CLEAR if self._is_pure else _FAINT
+        return 0 if spellings[0] in self._usual else _CLEAR if self._is_pure else _FAINT
 
 
 def _spellings(name: str) -> tuple[str, str]:
