@@ -77,6 +77,31 @@ def test_a_signal_leaves_no_draft(name, tmp_path):
     assert (process.returncode, list(tmp_path.iterdir())) == (128 + number, [])
 
 
+IN_A_FINALISER = """
+class Doomed:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+Doomed()
+"""
+IN_A_CALL_FROM_LLVM = """
+import llvmlite.binding as llvm
+llvm.initialize_native_target(), llvm.initialize_native_asmprinter()
+machine = llvm.Target.from_default_triple().create_target_machine()
+engine = llvm.create_mcjit_compiler(llvm.parse_assembly("define void @f() {ret void}"), machine)
+engine.set_object_cache(None, lambda _: signal.raise_signal(signal.SIGTERM) or print("whole"))
+engine.finalize_object()
+"""
+
+
+@pytest.mark.parametrize(
+    ("place", "printed"), [(IN_A_FINALISER, b""), (IN_A_CALL_FROM_LLVM, b"whole\n")]
+)
+def test_a_signal_stops_the_process_where_no_exception_can_be_raised(place, printed):
+    handled = "import signal, time, unseen.cli.signals as s; s.unwind_on_signals()"
+    process = start("-c", f"{handled}{place}time.sleep(30)")
+    assert (*process.communicate(), process.returncode) == (printed, b"", 128 + signal.SIGTERM)
+
+
 @pytest.mark.parametrize("descriptor", [0, 1])
 def test_a_closed_standard_stream_is_an_error(descriptor):
     arguments = ("-m", "unseen", "count", "--as", "words")

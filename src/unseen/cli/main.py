@@ -5,7 +5,6 @@ import importlib
 import logging
 import os
 import pkgutil
-import signal
 import sys
 from typing import Any
 
@@ -13,6 +12,7 @@ import click
 
 from unseen.cli import commands
 from unseen.cli.output import discard_output, print_note
+from unseen.cli.signals import unwind_on_signals
 from unseen.cli.slips import refuse_slips
 from unseen.core import InputError
 
@@ -53,8 +53,6 @@ class _Commands(click.Group):
             print_note(f"Error: {error.filename or 'output'}: {error.strerror or error}.")
         except MemoryError:
             print_note("Error: out of memory. Try a smaller input, or a lower --memory-limit.")
-        except KeyboardInterrupt:
-            ctx.exit(128 + signal.SIGINT)
         raise click.exceptions.Exit(1)
 
 
@@ -69,14 +67,6 @@ def cli() -> None:
       unseen estimate sites.csv --samples rows
       unseen count access.log.gz --as lines --top 10
     """
-
-
-def _unwind_on_signals() -> None:
-    """On a polite kill or a closed terminal, remove spill files and half-written outputs."""
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)  # Windows has no SIGHUP
-        if number and signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def _stand_in_for_closed_streams() -> None:
@@ -96,7 +86,7 @@ def main() -> None:
     """Run the command as a process."""
     # Our matrices are small; starting a pool of BLAS threads costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _unwind_on_signals()
+    unwind_on_signals()
     _stand_in_for_closed_streams()
     log = logging.getLogger("unseen")
     log.setLevel(logging.INFO)

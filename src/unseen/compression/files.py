@@ -4,6 +4,7 @@ An output appears complete or not at all, and replaces nothing unless asked to.
 """
 
 import contextlib
+import io
 import os
 import shutil
 import stat
@@ -237,7 +238,9 @@ class _Metered:
         self.size = 0
 
     def read(self, size: int) -> bytes:
-        data = self._stream.read(size)
+        # A buffered read waits for all of `size` from a pipe, and does not notice Ctrl-C meanwhile.
+        stream = self._stream
+        data = stream.read1(size) if isinstance(stream, io.BufferedReader) else stream.read(size)
         self.size += len(data)
         return data
 
