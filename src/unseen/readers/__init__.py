@@ -2,8 +2,8 @@
 
     sources --bytes--> formats --cells--> layout --a plan--> build --samples--> groups
 
-Each step imports only those before it. `api` and `listing` lead along the path. `text` and
-`sequencing` count what is no table, and `frames` leaves the counting to a frame's own engine.
+Each step imports only those before it. `steps` leads along the path, for `api` and `listing`.
+`text` and `sequencing` count what is no table, and `frames` leaves that to a frame's own engine.
 """
 
 import lazy_loader

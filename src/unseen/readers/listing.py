@@ -4,10 +4,10 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import Any
 
 from unseen.core import Counts, Incidence, InputError, Origin, Replicates, Sample, Table
-from unseen.readers.api import count_each, finished, group_inputs, prepared
 from unseen.readers.build.counted import Counted
 from unseen.readers.options import Options
 from unseen.readers.sources.files import Paths
+from unseen.readers.steps import count_each, finished, group_inputs, prepared
 
 #: Told how the input was read, before the first part.
 OnRead = Callable[[Origin], None]
