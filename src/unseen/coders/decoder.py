@@ -10,7 +10,7 @@ from unseen.coders.adapters import RunningModels, one_distribution, open_session
 from unseen.coders.alphabet import Alphabet, Symbols
 from unseen.coders.ans.interleaved import AnsDecoder
 from unseen.coders.encoder import check_coder, is_one_row
-from unseen.coders.errors import needs_length, wrong_symbols
+from unseen.coders.errors import needs_length, other_length, wrong_symbols
 from unseen.coders.frame import read_frame, read_list, symbol_checksum
 from unseen.coders.model import Session, Shape
 from unseen.coders.range.coder import RangeDecoder
@@ -74,7 +74,7 @@ def decode(
     if not isinstance(length, tuple):
         shape = decoder._frame.shape or shape or (stated,)
     if math.prod(shape) != stated:
-        raise decoder._other_length(math.prod(shape))
+        raise other_length(stated, math.prod(shape))
     return decoder._pull_array(session, shape)
 
 
@@ -159,7 +159,7 @@ class Decoder:
     def _pull_array(self, session: Session, shape: Shape) -> Any:
         count, alphabet = math.prod(shape), session.alphabet
         if self._frame.length is not None and self._position + count > self._frame.length:
-            raise self._other_length(self._position + count)
+            raise other_length(self._frame.length, self._position + count)
         if self._frame.coder != "range":
             session = self._as_encoded(session)
         session = session.spread_over(shape, count)
@@ -191,9 +191,6 @@ class Decoder:
                 raise CorruptDataError("The data was encoded with another model, a Mixture.")
             session = session.alternatives()[choice]
         return session.dominant_first if self._frame.coder == "dominant" else session
-
-    def _other_length(self, count: int) -> CorruptDataError:
-        return CorruptDataError(f"The data holds {self._frame.length:,} symbols, not {count:,}.")
 
 
 def as_shape(count: Any, session: Session, name: str) -> Shape:

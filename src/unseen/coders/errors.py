@@ -23,5 +23,9 @@ def wrong_symbols() -> CorruptDataError:
     )
 
 
+def other_length(stated: int, wanted: int) -> CorruptDataError:
+    return CorruptDataError(f"The data holds {stated:,} symbols, not {wanted:,}.")
+
+
 def needs_length() -> InputError:
     return InputError("Raw data does not say how many symbols it holds. Pass length=.")

@@ -9,6 +9,7 @@ from typing import Any
 
 from zlib_ng.zlib_ng import crc32
 
+from unseen.coders.errors import other_length
 from unseen.coders.model import Shape
 from unseen.core import CorruptDataError, InputError
 from unseen.kernels.varint import MOST_BYTES, read_varint, write_varint
@@ -57,7 +58,7 @@ def read_frame(data: Any, raw_coder: str | None = None, length: int | None = Non
     if view[0] not in _CODERS or not (shape is None or _is_shape_of(shape, stated)):
         raise CorruptDataError("The data is damaged: its header contradicts itself.")
     if length is not None and length != stated:
-        raise CorruptDataError(f"The data holds {stated:,} symbols, not {length:,}.")
+        raise other_length(stated, length)
     (checksum,) = _CRC.unpack_from(view, -2 * CRC_BYTES)
     return Frame(_CODERS[view[0]], stated, payload, checksum, shape)
 

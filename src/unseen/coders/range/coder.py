@@ -9,7 +9,7 @@ import numpy as np
 from unseen.coders.alphabet import Symbols
 from unseen.coders.channel import MAX_STEPS, SCOUTED, code_symbol, scout, tables_at
 from unseen.coders.errors import ends_early, ends_wrongly
-from unseen.coders.model import BATCH_SYMBOLS, Session
+from unseen.coders.model import Session, batches
 from unseen.coders.models.frequencies import invalid_row, next_row
 from unseen.coders.range.channel import (
     BLANK_STATE,
@@ -56,18 +56,16 @@ class RangeEncoder:
         if not session.is_compiled:
             self._encode_by_rows(symbols, session)
             return
-        first = done = stop = 0
-        while done < len(symbols):
-            if done == stop:
-                tables, granted = session.reserve(min(len(symbols) - done, BATCH_SYMBOLS))
-                first, stop = done, done + granted
-            if self._registers[-1] >= self._limit:
-                self._grow()
-            self._registers, done, refused = _encode[session.kind](
-                tables, self._registers, self._output, symbols, first, done, stop
-            )
-            if refused:
-                raise session.refusal()
+        for tables, span in batches(session, len(symbols)):
+            done = span.start
+            while done < span.stop:
+                if self._registers[-1] >= self._limit:
+                    self._grow()
+                self._registers, done, refused = _encode[session.kind](
+                    tables, self._registers, self._output, symbols, span.start, done, span.stop
+                )
+                if refused:
+                    raise session.refusal()
 
     def encode_one(self, symbol: int, tables: Any, kind: Hashable) -> bool:
         """Append a symbol of the alphabet, and return whether its tables were fit to code it."""
@@ -107,13 +105,10 @@ class RangeDecoder:
         if not session.is_compiled:
             self._decode_by_rows(symbols, session)
             return
-        done = 0
-        while done < len(symbols):
-            tables, granted = session.reserve(min(len(symbols) - done, BATCH_SYMBOLS))
+        for tables, span in batches(session, len(symbols)):
             self._registers, refused = _decode[session.kind](
-                tables, self._registers, self._source, symbols, done, done + granted
+                tables, self._registers, self._source, symbols, span.start, span.stop
             )
-            done += granted
             if refused:
                 raise session.refusal()
             if self._registers[-1] >= len(self._source):
