@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from unseen.coders import Channel, code_symbol
+from unseen.coders import Channel, code_symbol, predict
 from unseen.core import Bytes, Floats
 from unseen.kernels.compile import inline, kernel
 from unseen.kernels.dispatch import implements
 from unseen.ngrams.trie import Trie
 from unseen.ngrams.words import ABSENT, END, START, Ids
-from unseen.predictors import CompiledState, choose_bit, predict
+from unseen.predictors import CompiledState, choose_bit
 
 _LOG2_10 = 3.321928094887362
 _LN_2 = 0.6931471805599453

@@ -23,7 +23,6 @@ from .best_expert import best_expert_bits as best_expert_bits
 from .best_expert import count_symbols as count_symbols
 from .compiled.channels import choose_bit as choose_bit
 from .compiled.state import CompiledState as CompiledState
-from .compiled.state import predict as predict
 from .names import by_name as by_name
 from .names import usual_names as usual_names
 from .parameters import as_source as as_source

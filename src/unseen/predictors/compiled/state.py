@@ -14,9 +14,9 @@ from unseen.coders import (
     Symbols,
     batches,
     code_symbol,
+    predict,
     score_sequence,
 )
-from unseen.coders import predict as predict
 from unseen.core import Floats
 from unseen.kernels.binding import KernelByKind, step_kernel
 from unseen.kernels.compile import inline, kernel

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.coders import Channel, code_bit, code_symbol
+from unseen.coders import Channel, code_bit, code_symbol, predict
 from unseen.kernels import bits, vectors
 from unseen.kernels.compile import inline
 from unseen.kernels.dispatch import implements
 from unseen.kernels.vectors import Vector
-from unseen.predictors.compiled.state import CompiledState, predict
+from unseen.predictors.compiled.state import CompiledState
 from unseen.predictors.mixer import (
     apm,
     contexts,
