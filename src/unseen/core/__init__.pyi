@@ -6,6 +6,7 @@ from .checks import as_counts as as_counts
 from .checks import choose as choose
 from .checks import exact_array as exact_array
 from .checks import fraction as fraction
+from .checks import nats_per as nats_per
 from .checks import positive_number as positive_number
 from .checks import whole_number as whole_number
 from .counts import Counts as Counts

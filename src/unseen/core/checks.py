@@ -1,5 +1,6 @@
 """Checks of arguments, each with the error that names its remedy."""
 
+import math
 import sys
 from collections.abc import Callable, Mapping
 from numbers import Number, Real
@@ -113,3 +114,8 @@ def _is_whole(value: Any) -> bool:
 
 def _show(value: Any) -> str:
     return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def nats_per(unit: str) -> float:
+    """Return the nats in a unit of information."""
+    return choose({"bits": math.log(2), "nats": 1.0}, unit, "unit")

@@ -10,12 +10,10 @@ from unseen.core import (
     InputError,
     Population,
     as_weights,
-    choose,
     log1p_minus,
+    nats_per,
     split_labels,
 )
-
-_NATS_A_UNIT = {"bits": math.log(2), "nats": 1.0}
 
 
 def kl_divergence(p: Any, q: Any, *, unit: Literal["bits", "nats"] = "bits") -> float:
@@ -42,7 +40,7 @@ def kl_divergence(p: Any, q: Any, *, unit: Literal["bits", "nats"] = "bits") -> 
     >>> kl_divergence({"a": 1}, {"a": 1, "b": 3}), kl_divergence({"a": 1, "b": 3}, {"a": 1})
     (2.0, inf)
     """
-    nats = choose(_NATS_A_UNIT, unit, "unit")
+    nats = nats_per(unit)
     (p_labels, p), (q_labels, q) = _read(p, "p"), _read(q, "q")
     if p_labels is None and q_labels is None:
         if len(p) != len(q):

@@ -1,9 +1,8 @@
 """The Shannon entropy of the whole population."""
 
-import math
 from collections.abc import Callable, Mapping
 
-from unseen.core import Estimate, choose
+from unseen.core import Estimate, nats_per
 from unseen.estimators.batch import OneSample, per_sample
 from unseen.estimators.classical import entropy as classical
 from unseen.estimators.intervals import Interval
@@ -15,8 +14,6 @@ FORMULAS: Mapping[str, Callable[[Survey, float], Interval]] = {
     "miller-madow": classical.miller_madow,
     "plug-in": classical.plug_in,
 }
-
-_NATS_PER_UNIT = {"bits": math.log(2), "nats": 1.0}
 
 
 @per_sample
@@ -67,7 +64,7 @@ def entropy(
     >>> print(entropy({"a": 200, "b": 100, "c": 100}, method="plug-in"))
     1.5 bits (95% interval 1.435 to 1.565; plug-in)
     """
-    per_nat = 1 / choose(_NATS_PER_UNIT, unit, "unit")
+    per_nat = 1 / nats_per(unit)
     model = model_for(sample, method, confidence_level, population_size, FORMULAS)
     formula = FORMULAS.get(model.method)
     nats = formula(model.survey, model.z) if formula else model.entropy
