@@ -32,25 +32,33 @@ class Copies:
         # Each column is scaled to one kind seen, which keeps the equations well conditioned.
         self._chances = np.array(chances) / (1 - absent) / deviations[:, None]
         self._unseen, self._found = absent / (1 - absent), found / deviations
+        kinds, self._least_misfit = _fit(self._chances, self._found)
+        self._best = float(self._unseen @ kinds)
         #: Twice the unseen kinds there would be if every singleton were of a single copy.
         self.too_many = 2 * self._unseen[0] * (found[0] + 5 * deviations[0])
 
     def nearest(self, guess: float, deviations: float) -> float:
         """Return the number of unseen kinds nearest to `guess` that fits within `deviations`."""
-        from scipy import optimize  # slow to import, and needed nowhere else
+        from scipy import optimize
 
         def misfit(unseen: float) -> float:
             stiff = _STIFFNESS / self.too_many
             rows = np.vstack([self._chances, stiff * self._unseen])
-            return optimize.nnls(rows, np.append(self._found, stiff * unseen), maxiter=10_000)[1]
+            return _fit(rows, np.append(self._found, stiff * unseen))[1]
 
-        kinds, least = optimize.nnls(self._chances, self._found, maxiter=10_000)
-        best, allowed = float(self._unseen @ kinds), float(np.hypot(least, deviations))
+        best, allowed = self._best, float(np.hypot(self._least_misfit, deviations))
         if misfit(guess) <= allowed:
             return guess
         if misfit(best) >= allowed:  # by rounding, in a sample too large to have any noise
             return best
         return float(optimize.brentq(lambda x: misfit(x) - allowed, best, guess, rtol=1e-4))
+
+
+def _fit(rows: Floats, found: Floats) -> tuple[Floats, float]:
+    """Return the kinds of each number of copies that fit best, and their misfit."""
+    from scipy import optimize  # slow to import, and needed only for finite populations
+
+    return optimize.nnls(rows, found, maxiter=10_000)
 
 
 def _count_chances(size: float, population: float) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from unseen.core import Floats, Ints
 from unseen.estimators.mixture import candidates
 from unseen.estimators.mixture.candidates import BIN_EDGES, ORIGINS
+from unseen.estimators.mixture.grid import chao_rate
 
 
 class _Window(NamedTuple):
@@ -139,7 +140,7 @@ def _tables(bins: range, units: int | None) -> _Tables:
 
 def _origins_allowed(binned: Floats) -> int:
     """Rule out origins far below the rates that the sample hints at; they inflate the entropy."""
-    log_chao_rate = np.log((2 * binned[1] + 1) / (binned[0] + 1))
+    log_chao_rate = np.log(chao_rate(binned[0], binned[1]))
     lowest = min(_LOWEST_USUAL_ORIGIN, log_chao_rate - _BELOW_CHAO_RATE)
     return int(np.count_nonzero(lowest <= ORIGINS))
 

@@ -9,7 +9,7 @@ from unseen.core import Floats
 from unseen.estimators.mixture.averaging import Ensemble, average_models
 from unseen.estimators.mixture.candidates import BIN_EDGES
 from unseen.estimators.mixture.gp_correction import CORRECTED_COUNTS, correct
-from unseen.estimators.mixture.grid import LOG_RATES, count_chances
+from unseen.estimators.mixture.grid import LOG_RATES, chao_rate, count_chances
 from unseen.estimators.survey import Survey
 
 #: The fit sees only counts below this.
@@ -88,7 +88,7 @@ def _held_to_singletons(mixture: MixtureFit, singletons: float, doubletons: floa
             kinds=mixture.kinds * factor, deviations=mixture.deviations * factor
         )
     if expected < singletons - slack:
-        rate = min((2 * doubletons + 1) / (singletons + 1), 1)
+        rate = min(chao_rate(singletons, doubletons), 1)
         nearest = np.abs(np.log(mixture.rates / rate)).argmin()
         added = np.zeros_like(once)
         added[nearest] = (singletons - slack - expected) / once[nearest]

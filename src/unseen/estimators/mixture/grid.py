@@ -15,6 +15,11 @@ LOG_RATES = STEP * np.arange(-160, 61)
 FAR_MULTIPLE = 100
 
 
+def chao_rate(singletons: float, doubletons: float) -> float:
+    """Return the rate that Chao gives all unseen kinds. It stays finite if either count is 0."""
+    return (2 * doubletons + 1) / (singletons + 1)
+
+
 def mean_counts(rates: Floats, units: int | None) -> Floats:
     """Return the expected count at each rate. A unit shows a kind at most once."""
     return rates if units is None else -units * np.expm1(-rates / units)
