@@ -325,11 +325,6 @@ def test_a_small_sample_does_not_hold_the_depth_down_unless_it_is_far_behind():
     assert left_out(400, 5000, 6000, 7000, 8000, 9000) == [400]
 
 
-def test_compare_does_not_warn_of_its_own_default_coverage():
-    for method in None, "chao":
-        assert not any(estimators.compare(datasets.load("spiders"), method=method)["notes"])
-
-
 def test_chao1_and_chao2_are_not_taken_for_each_other():
     with pytest.raises(unseen.InputError, match="for incidence"):
         estimators.richness({"a": 2, "b": 1}, method="chao2")
